@@ -1,0 +1,18 @@
+package io.skerry.api;
+
+import java.util.List;
+
+/** Buckets. Each call is atomic. */
+public interface BucketStore {
+    /** Refuses with {@link Refusal#BUCKET_EXISTS} or {@link Refusal#INVALID_BUCKET_NAME}. */
+    BucketInfo create(String name, BucketSettings settings);
+
+    /** Refuses with {@link Refusal#NO_SUCH_BUCKET}, as every call that names a missing bucket does. */
+    BucketInfo get(String name);
+
+    /** All buckets, by name. */
+    List<BucketInfo> list();
+
+    /** Deletes a bucket and its unfinished uploads, or refuses with {@link Refusal#BUCKET_NOT_EMPTY}. */
+    void delete(String name);
+}

@@ -1,0 +1,6 @@
+package io.skerry.api;
+
+import java.time.Instant;
+
+/** An access key, without its secret. */
+public record KeyInfo(String accessKey, String tenant, boolean root, Instant created) {}

@@ -1,0 +1,6 @@
+package io.skerry.api;
+
+import java.util.List;
+
+/** One page of an upload's parts. */
+public record PartPage(UploadInfo upload, List<PartInfo> parts, boolean truncated) {}

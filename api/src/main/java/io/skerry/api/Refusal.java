@@ -1,0 +1,43 @@
+package io.skerry.api;
+
+/** Why a call failed. Each protocol translates these in one exhaustive switch. */
+public enum Refusal {
+    NO_SUCH_BUCKET,
+    NO_SUCH_KEY,
+    NO_SUCH_UPLOAD,
+    NO_SUCH_ACCESS_KEY,
+    NO_SUCH_TENANT,
+    BUCKET_EXISTS,
+    BUCKET_NOT_EMPTY,
+    TOO_MANY_BUCKETS,
+    INVALID_BUCKET_NAME,
+    KEY_TOO_LONG,
+    METADATA_TOO_LARGE,
+    /** A body is over {@link Limits#BODY_BYTES}. */
+    TOO_LARGE,
+    /** A body is not of its declared size. */
+    INCOMPLETE_BODY,
+    /** A body does not have the expected MD5. */
+    BAD_DIGEST,
+    /** A body does not have the expected checksum. */
+    BAD_CHECKSUM,
+    PRECONDITION_FAILED,
+    /** A listed part is missing, or has another ETag or checksum. */
+    INVALID_PART,
+    INVALID_PART_ORDER,
+    PART_TOO_SMALL,
+    /** A value is malformed or out of range. */
+    INVALID_ARGUMENT,
+    /** The values are each valid, but do not go together. */
+    INVALID_REQUEST,
+    /** The caller may not do this. */
+    DENIED,
+    /** There is no room for more data. Reads and deletes still work. */
+    OUT_OF_SPACE,
+    /** The store is overloaded and did nothing: try again later. */
+    BUSY,
+    /** The store could not answer. A change may or may not have happened. */
+    UNAVAILABLE,
+    /** Stored bytes failed their check, and no good copy was found. */
+    DAMAGED
+}

@@ -1,0 +1,25 @@
+package io.skerry.api;
+
+/**
+ * One caller's view of the data. Gateways translate their protocol into these calls and hold no storage logic.
+ *
+ * <p>These rules hold for every call:
+ * <ul>
+ * <li>It blocks, and is meant for a virtual thread. Do not interrupt a thread that is inside a call.
+ * <li>It is linearizable, and a change is durable when the call returns.
+ * <li>It fails with a {@link StoreException}. After {@link Refusal#UNAVAILABLE} a change may or may not have
+ *     happened; after any other refusal it has not.
+ * <li>Buffers and arrays stay the caller's: the store keeps no reference to one after the call returns.
+ * </ul>
+ *
+ * <p>A store is safe for many threads. The readers and writers that it returns are for one thread at a time.
+ */
+public interface Store {
+    BucketStore buckets();
+
+    ObjectStore objects();
+
+    UploadStore uploads();
+
+    Admin admin();
+}

@@ -1,0 +1,20 @@
+package io.skerry.server.raft;
+
+import io.skerry.server.kv.MutableRows;
+
+/**
+ * The logic of a group. It runs on every replica and again on replay, so it reads no clock and no random source.
+ *
+ * <p>A key starts with an 8-byte scope (in a shard, the bucket id) and a table byte. Table 0 of every scope is the
+ * group's own, for the results of requests and, in scope 0, the applied index.
+ */
+@FunctionalInterface
+public interface Machine {
+    /**
+     * Applies one command and returns its result, which should be small.
+     *
+     * <p>A {@link io.skerry.api.StoreException} refuses the command: its changes are dropped, and the proposer gets
+     * that refusal. Any other exception stops the replica.
+     */
+    byte[] apply(long scope, byte[] command, MutableRows rows);
+}
