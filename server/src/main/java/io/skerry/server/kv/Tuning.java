@@ -1,0 +1,62 @@
+package io.skerry.server.kv;
+
+import java.util.List;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.Filter;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.TablePropertiesCollectorFactory;
+import org.rocksdb.WriteBufferManager;
+
+/** RocksDB's settings, and the one memory budget that all databases of a process share. */
+final class Tuning {
+    private static final long MIB = 1 << 20;
+
+    /** Data, index and filter blocks, and the write buffers too. */
+    private static final Cache CACHE = new LRUCache(128 * MIB, 3, false, 0.5);
+    private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(64 * MIB, CACHE);
+    private static final Filter BLOOM = new BloomFilter(10);
+
+    /** Compacts a file in which half of all rows, or of any 2,048 in a row, are deletions. */
+    private static final TablePropertiesCollectorFactory MANY_DELETIONS = TablePropertiesCollectorFactory
+            .NewCompactOnDeletionCollectorFactory(2048, 1024, 0.5);
+
+    private Tuning() {}
+
+    /** The caller closes the options, after the database. */
+    static Options options() {
+        Options options = new Options();
+        options.setCreateIfMissing(true);
+        options.setAvoidFlushDuringShutdown(true);
+
+        options.setWriteBufferManager(WRITE_BUFFERS);
+        options.setWriteBufferSize(32 * MIB);
+        options.setMaxWriteBufferNumber(3);
+        options.setMemtableWholeKeyFiltering(true);
+        options.setMemtablePrefixBloomSizeRatio(0.02);
+        options.setTableFormatConfig(new BlockBasedTableConfig().setBlockCache(CACHE).setFilterPolicy(BLOOM)
+                .setCacheIndexAndFilterBlocks(true).setCacheIndexAndFilterBlocksWithHighPriority(true)
+                .setPinL0FilterAndIndexBlocksInCache(true));
+
+        options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+        options.setTargetFileSizeBase(32 * MIB);
+        options.setMaxBytesForLevelBase(128 * MIB);
+        options.setTablePropertiesCollectorFactory(List.of(MANY_DELETIONS));
+        // Writing tables back as they grow keeps their final sync from holding up the log's.
+        options.setBytesPerSync(MIB);
+        options.setMaxFileOpeningThreads(2);
+
+        options.setAllowFAllocate(false);
+        options.setMaxManifestFileSize(4 * MIB);
+        options.setInfoLogLevel(InfoLogLevel.WARN_LEVEL);
+        options.setMaxLogFileSize(MIB);
+        options.setKeepLogFileNum(2);
+        options.setStatsDumpPeriodSec(0);
+        options.setStatsPersistPeriodSec(0);
+        return options;
+    }
+}
