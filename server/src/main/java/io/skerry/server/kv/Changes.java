@@ -41,6 +41,11 @@ public final class Changes implements MutableRows {
         changed.put(key, null);
     }
 
+    /** How many rows are put or deleted. */
+    public int size() {
+        return changed.size();
+    }
+
     public void applyTo(MutableRows target) {
         replay(target::put, target::delete);
     }

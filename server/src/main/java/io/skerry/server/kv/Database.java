@@ -13,6 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Options;
@@ -56,7 +57,12 @@ public final class Database implements Rows, AutoCloseable {
     public static Database open(Path dir) throws IOException {
         NativeLibrary.load();
         Files.createDirectories(dir);
-        Options options = Tuning.options();
+        // Tables without the file that lists them are a damaged database, and a new one would delete them.
+        boolean hasTables;
+        try (Stream<Path> files = Files.list(dir)) {
+            hasTables = files.anyMatch(file -> file.toString().endsWith(".sst"));
+        }
+        Options options = Tuning.options().setCreateIfMissing(!hasTables);
         try {
             return new Database(options, RocksDB.open(options, dir.toString()));
         } catch (RocksDBException e) {
@@ -123,6 +129,12 @@ public final class Database implements Rows, AutoCloseable {
         latest.close();
         unlogged.close();
         options.close();
+    }
+
+    /** Whether a call failed on a full disk. It changed nothing, and may succeed once there is room. */
+    public static boolean isOutOfSpace(StoreException failure) {
+        return failure.getCause() instanceof RocksDBException cause && cause.getStatus() != null
+                && cause.getStatus().getSubCode() == Status.SubCode.NoSpace;
     }
 
     private long enter() {

@@ -30,7 +30,6 @@ final class Tuning {
     /** The caller closes the options, after the database. */
     static Options options() {
         Options options = new Options();
-        options.setCreateIfMissing(true);
         options.setAvoidFlushDuringShutdown(true);
 
         options.setWriteBufferManager(WRITE_BUFFERS);

@@ -16,4 +16,10 @@ public interface Group {
 
     /** A snapshot that holds every command acknowledged before this call. The caller closes it. */
     Snapshot read();
+
+    /**
+     * A number that grows once an entry's changes are visible, before its commands are acknowledged. It costs one
+     * volatile read. To key a cache on it, read it before taking the snapshot.
+     */
+    long version();
 }

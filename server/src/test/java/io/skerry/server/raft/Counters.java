@@ -1,0 +1,74 @@
+package io.skerry.server.raft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.kv.MutableRows;
+import io.skerry.server.kv.Rows;
+import io.skerry.server.kv.Snapshot;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A machine that counts how often each name was submitted, so that a command applied twice shows. */
+final class Counters implements Machine {
+    static final long SCOPE = 7;
+
+    final CountDownLatch holding = new CountDownLatch(1);
+    final CountDownLatch letGo = new CountDownLatch(1);
+    final AtomicInteger applied = new AtomicInteger();
+
+    static byte[] command(String name) {
+        return command(name, 0);
+    }
+
+    static byte[] command(String name, int paddingBytes) {
+        byte[] padding = new byte[paddingBytes];
+        Arrays.fill(padding, (byte) 'p');
+        return new Encoder().text(name).raw(padding).toBytes();
+    }
+
+    static long count(Rows rows, String name) {
+        byte[] row = rows.get(key(name));
+        return row == null ? 0 : new Decoder(row).number();
+    }
+
+    static long count(Group group, String name) {
+        try (Snapshot rows = group.read()) {
+            return count(rows, name);
+        }
+    }
+
+    /** Returns the new count. The names "refuse", "throw" and "hold" do so after counting. */
+    @Override
+    public byte[] apply(long scope, byte[] command, MutableRows rows) {
+        applied.incrementAndGet();
+        String name = new Decoder(command).text();
+        byte[] count = new Encoder().number(count(rows, name) + 1).toBytes();
+        rows.put(key(name), count);
+        switch (name) {
+            case "refuse" -> throw new StoreException(Refusal.PRECONDITION_FAILED, "As asked");
+            case "throw" -> throw new IllegalStateException("A bug in the machine");
+            case "hold" -> hold();
+            default -> {
+            }
+        }
+        return count;
+    }
+
+    private void hold() {
+        holding.countDown();
+        try {
+            letGo.await();
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static byte[] key(String name) {
+        return new Encoder().fixed(SCOPE).tag(1).raw(name.getBytes(UTF_8)).toBytes();
+    }
+}
