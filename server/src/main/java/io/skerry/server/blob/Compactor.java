@@ -1,0 +1,171 @@
+package io.skerry.server.blob;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.Counter;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.disk.DiskFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Gives back the space of freed pieces, in bounded steps. For one thread at a time. */
+final class Compactor {
+    private static final int STEP_SEGMENTS = 16;
+    private static final int STEP_PIECES = 1024;
+    private static final int STEP_BYTES = 8 << 20;
+    private static final long RETRY_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+    private final Segments segments;
+    private final Index index;
+    private final Appender appender;
+    private final SharedSync sync;
+    private final Space space;
+    private final Problems problems;
+    private final Counter copiedBytes;
+
+    /** When a read of each last failed. They are passed over for a while, and deleted like any other once dead. */
+    private final Map<Segment, Long> unreadable = new HashMap<>();
+
+    Compactor(Segments segments, Index index, Appender appender, SharedSync sync, Space space, Problems problems,
+            Counter copiedBytes) {
+        this.segments = segments;
+        this.index = index;
+        this.appender = appender;
+        this.sync = sync;
+        this.space = space;
+        this.problems = problems;
+        this.copiedBytes = copiedBytes;
+    }
+
+    /** Returns whether it did anything, in which case more may be due. */
+    boolean step(boolean idle) throws IOException {
+        if (deleteDead()) {
+            return true;
+        }
+        if (!sync.isInService()) {
+            return false;
+        }
+        index.catchUp(sync.synced());
+        try {
+            return deleteDead() || (idle && retireHead()) || copyFromSparsest();
+        } catch (StoreException e) {
+            if (e.refusal() == Refusal.OUT_OF_SPACE) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** Only before the checkpoint has the index seen every record of a segment. */
+    private Stream<Segment> candidates() {
+        return segments.reclaimableBefore(Address.segment(index.checkpoint()));
+    }
+
+    private boolean deleteDead() throws IOException {
+        List<Segment> dead = candidates().filter(segment -> segment.liveBytes == 0 && !segments.isPinned(segment))
+                .limit(STEP_SEGMENTS).toList();
+        if (dead.isEmpty() && segments.abandoned().isEmpty()) {
+            return false;
+        }
+        List<Segment> gone = new ArrayList<>();
+        if (space.hasRoomToFlushIndex()) {
+            index.flush();
+            for (Segment segment : dead) {
+                if (segments.delete(segment)) {
+                    gone.add(segment);
+                }
+            }
+            segments.deleteAbandoned();
+            segments.syncNames();
+        } else {
+            for (Segment segment : dead) {
+                if (segments.abandon(segment)) {
+                    gone.add(segment);
+                }
+            }
+            segments.emptyAbandoned();
+        }
+        space.measure();
+        gone.forEach(index::forget);
+        return !gone.isEmpty();
+    }
+
+    private boolean retireHead() {
+        if (!appender.head().isMostlyDead()) {
+            return false;
+        }
+        // Until they are in the index, the newest pieces count as dead.
+        settle();
+        if (!appender.head().isMostlyDead()) {
+            return false;
+        }
+        appender.retireHead();
+        settle();
+        return true;
+    }
+
+    private boolean copyFromSparsest() {
+        unreadable.values().removeIf(failedAt -> System.nanoTime() - failedAt > RETRY_NANOS);
+        Segment source = candidates().filter(segment -> segment.liveBytes > 0 && !unreadable.containsKey(segment))
+                .min(Comparator.comparingDouble(segment -> (double) segment.liveBytes / segment.sizeBytes))
+                .orElse(null);
+        if (source == null || !space.hasRoomToCopy(source.liveBytes)) {
+            return false;
+        }
+        try {
+            copySome(source);
+        } catch (IOException e) {
+            unreadable.put(source, System.nanoTime());
+            problems.report(source, "cannot read " + source + " to compact it: " + e.getMessage());
+        }
+        settle();
+        return true;
+    }
+
+    private void copySome(Segment source) throws IOException {
+        requireNonNull(segments.pin(source.number));
+        try {
+            List<byte[]> frames = new ArrayList<>();
+            long copied = 0;
+            for (StoredPiece stored : index.piecesIn(source.number, STEP_PIECES)) {
+                copy(stored, requireNonNull(source.file), frames);
+                copied += stored.recordBytes();
+                if (copied >= STEP_BYTES) {
+                    break;
+                }
+            }
+        } finally {
+            segments.unpin(source);
+        }
+    }
+
+    /** A damaged piece moves like any other, and stays damaged: it keeps the checksums it was first written with. */
+    private void copy(StoredPiece stored, DiskFile file, List<byte[]> frames) throws IOException {
+        Piece piece = stored.piece();
+        for (int frame = 0; frame < piece.frames(); frame++) {
+            if (frame == frames.size()) {
+                frames.add(new byte[Piece.FRAME_BYTES]);
+            }
+            file.read(ByteBuffer.wrap(frames.get(frame), 0, piece.frameLength(frame)), stored.frameOffset(frame));
+        }
+        int bodySummary = FrameChecksums.of(piece, frames).summary();
+        if (bodySummary != stored.checksums().summary()) {
+            problems.damaged(stored);
+        }
+        appender.appendCopy(stored, bodySummary, frames);
+        copiedBytes.increment(stored.recordBytes());
+    }
+
+    private void settle() {
+        appender.syncAll();
+        index.catchUp(sync.synced());
+    }
+}

@@ -1,0 +1,253 @@
+package io.skerry.server.blob;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.codec.FormatException;
+import io.skerry.server.codec.Id;
+import io.skerry.server.disk.Disk;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A directory that stores pieces. Any number of threads may write and read, and one at a time frees and compacts.
+ * Calls block, ignore interrupts, and fail with a {@link StoreException}.
+ *
+ * <p>The segments are the truth. The index can be rebuilt from them, at the price of freed pieces coming back.
+ */
+public final class Device implements AutoCloseable {
+    /** A sealed frame, and the unit of checksums and reads. */
+    public static final int FRAME_BYTES = Piece.FRAME_BYTES;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Device.class);
+    /** With this many pieces waiting for the index, writers do its work. */
+    private static final int MAX_RECENT_PIECES = 16_384;
+
+    private final Id id;
+    private final Durability durability;
+    private final Problems problems;
+    private final Segments segments;
+    private final Index index;
+    private final Space space;
+    private final SharedSync sync;
+    private final Appender appender;
+    private final Compactor compactor;
+    private final Housekeeper housekeeper;
+    private final MeterRegistry metrics;
+    private final Counter writtenBytes;
+    private final List<Meter> meters;
+
+    private final ReentrantLock upkeep = new ReentrantLock();
+    private volatile boolean writtenSinceUpkeep;
+    private boolean closed;
+
+    private Device(Disk disk, Path dir, Id cluster, DeviceOptions options, MeterRegistry metrics) throws IOException {
+        this.id = DeviceFile.claim(disk, dir, cluster);
+        this.durability = options.durability();
+        this.metrics = metrics;
+        problems = new Problems(dir);
+        Recovery.Result recovered = Recovery.run(disk, dir, cluster, id, problems);
+        segments = recovered.segments();
+        index = recovered.index();
+        space = new Space(disk, dir, options.reserveBytes());
+
+        Tags tags = Tags.of("device", dir.toString());
+        Counter syncs = metrics.counter("skerry.device.syncs", tags);
+        Counter copiedBytes = metrics.counter("skerry.device.compacted.bytes", tags);
+        writtenBytes = metrics.counter("skerry.device.written.bytes", tags);
+        meters = List.of(syncs, copiedBytes, writtenBytes,
+                Gauge.builder("skerry.device.used.bytes", segments::usedBytes).tags(tags).register(metrics),
+                Gauge.builder("skerry.device.free.bytes", space::aboveReserve).tags(tags).register(metrics),
+                Gauge.builder("skerry.device.problems", () -> problems.list().size()).tags(tags).register(metrics));
+
+        sync = new SharedSync(recovered.headFile(), index.checkpoint(), problems, syncs);
+        appender = new Appender(disk, cluster, options.segmentBytes(), recovered, space, sync);
+        compactor = new Compactor(segments, index, appender, sync, space, problems, copiedBytes);
+        housekeeper = new Housekeeper(durability, appender, sync, index, space, problems);
+    }
+
+    /** Opens the device in a directory, recovering from any crash, or makes one there. A failure has one line. */
+    public static Device open(Disk disk, Path dir, Id cluster, DeviceOptions options, MeterRegistry metrics)
+            throws IOException {
+        try {
+            Device device = new Device(disk, dir, cluster, options, metrics);
+            device.housekeeper.start();
+            return device;
+        } catch (IOException | FormatException | StoreException e) {
+            // The message of a file system's refusal is often only the path.
+            String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();
+            throw new IOException("Cannot open the device in " + dir + ": " + cause, e);
+        }
+    }
+
+    public Id id() {
+        return id;
+    }
+
+    /**
+     * Stores a piece, and returns the CRC32C of its frames' checksums once it is as durable as the device promises. Of
+     * two pieces with one key the later epoch stays, and within an epoch the later write.
+     *
+     * @param frames one frame each, from offset 0. They are the caller's again on return.
+     * @throws StoreException OUT_OF_SPACE, with nothing stored; or UNAVAILABLE, after which the piece may exist
+     */
+    public int write(Piece piece, List<byte[]> frames) {
+        if (frames.size() != piece.frames()) {
+            throw new IllegalArgumentException(piece.length() + " bytes are not " + frames.size() + " frames");
+        }
+        checkRoom(RecordHeader.recordBytes(piece));
+        if (index.recentCount() >= MAX_RECENT_PIECES) {
+            settle();
+        }
+        FrameChecksums checksums = FrameChecksums.of(piece, frames);
+        writtenSinceUpkeep = true;
+        try {
+            long end = appender.append(piece, checksums, frames);
+            if (durability == Durability.SYNC) {
+                sync.await(end);
+            }
+        } catch (StoreException e) {
+            discardUnacknowledged();
+            throw e;
+        }
+        problems.clear(piece.key());
+        writtenBytes.increment(piece.length());
+        return checksums.summary();
+    }
+
+    /** Refuses as a write of this many bytes would, without asking the disk unless it is nearly full. */
+    public void checkRoom(long bytes) {
+        sync.checkInService();
+        space.checkRoom(bytes);
+    }
+
+    /** Returns null if there is no such piece. The caller closes the reader. */
+    public @Nullable PieceReader open(PieceKey key) {
+        long triedAddress = -1;
+        for (StoredPiece stored = index.find(key); stored != null; stored = index.find(key)) {
+            if (stored.address() == triedAddress) {
+                throw PieceReader.damaged(stored, problems);
+            }
+            try {
+                Segment segment = segments.pin(stored.segment());
+                if (segment != null) {
+                    return new PieceReader(stored, segments, segment, problems);
+                }
+            } catch (IOException e) {
+                throw PieceReader.failure(e, stored, problems);
+            }
+            // Compaction moved or dropped the piece after the look-up.
+            triedAddress = stored.address();
+        }
+        return null;
+    }
+
+    /** The pieces after a key, in order. It has all whose write had returned, on a device that is in service. */
+    public List<Piece> list(@Nullable PieceKey after, int limit) {
+        settle();
+        return index.list(after, limit);
+    }
+
+    public @Nullable Piece find(PieceKey key) {
+        if (index.isRecent(key)) {
+            settle();
+        }
+        StoredPiece stored = index.find(key);
+        return stored == null ? null : stored.piece();
+    }
+
+    /** Drops a piece if it is stored with that epoch. A crash may bring it back. Compaction returns its space. */
+    public void free(Piece piece) {
+        upkeep.lock();
+        try {
+            if (index.isRecent(piece.key())) {
+                settle();
+            }
+            if (index.remove(piece)) {
+                problems.clear(piece.key());
+            }
+            writtenSinceUpkeep = false;
+        } finally {
+            upkeep.unlock();
+        }
+    }
+
+    /**
+     * Takes one bounded step towards giving back freed space, and returns whether to call again soon. The segment being
+     * written is given up only if nothing was written since the last call of this or of {@link #free}.
+     */
+    public boolean compactOnce() {
+        upkeep.lock();
+        try {
+            boolean idle = !writtenSinceUpkeep;
+            writtenSinceUpkeep = false;
+            return !closed && compactor.step(idle);
+        } catch (IOException e) {
+            throw new StoreException(Refusal.UNAVAILABLE, "Cannot delete a segment: " + e.getMessage(), e);
+        } finally {
+            upkeep.unlock();
+        }
+    }
+
+    /** The size of all segments, with what is freed and not yet compacted. */
+    public long usedBytes() {
+        return segments.usedBytes();
+    }
+
+    /** What the disk has free above the reserve. */
+    public long freeBytes() {
+        return space.aboveReserve();
+    }
+
+    /** A sentence for each thing found wrong since the device was opened, and not mended or deleted since. */
+    public List<String> problems() {
+        return problems.list();
+    }
+
+    /** Syncs what was written. Later calls fail, and open readers go on. */
+    @Override
+    public void close() {
+        upkeep.lock();
+        try {
+            if (!closed) {
+                closed = true;
+                housekeeper.stop();
+                appender.close();
+                index.close();
+                segments.close();
+                meters.forEach(metrics::remove);
+            }
+        } finally {
+            upkeep.unlock();
+        }
+    }
+
+    /** Puts every acknowledged piece into the index's database. */
+    private void settle() {
+        if (durability == Durability.RELAXED && sync.isInService()) {
+            appender.syncAll();
+        }
+        index.catchUp(sync.synced());
+    }
+
+    /** A relaxed device has acknowledged its unsynced pieces, so they stay for as long as they can be read. */
+    private void discardUnacknowledged() {
+        try {
+            if (durability == Durability.SYNC) {
+                appender.discardUnsynced();
+            }
+        } catch (IOException | StoreException e) {
+            LOG.debug("Cannot discard the writes whose sync failed", e);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.skerry.server.blob;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What is wrong with a device, in sentences. Each is logged once, and stays until its subject is mended or gone. */
+final class Problems {
+    private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+    private static final int LISTED = 100;
+
+    /** The subjects other than a {@link PieceKey} or a {@link Segment}. They are listed however many others are. */
+    enum Part {
+        WRITES,
+        INDEX,
+        CHECKPOINTS,
+        OVERFLOW
+    }
+
+    private final Path device;
+    private final Map<Object, String> bySubject = new ConcurrentHashMap<>();
+
+    Problems(Path device) {
+        this.device = device;
+    }
+
+    /** Returns the whole sentence. */
+    String report(Object subject, String predicate) {
+        String sentence = "The device in " + device + " " + predicate;
+        if (!(subject instanceof Part) && bySubject.size() >= LISTED) {
+            report(Part.OVERFLOW, "has found more than " + LISTED + " problems, and lists no more");
+        } else if (bySubject.putIfAbsent(subject, sentence) == null) {
+            LOG.error("{}", sentence);
+        }
+        return sentence;
+    }
+
+    String damaged(StoredPiece stored) {
+        return report(stored.key(), "has damage in " + stored.key() + ", in " + Segment.fileName(stored.segment())
+                + " at byte " + Address.offset(stored.address()));
+    }
+
+    void clear(Object subject) {
+        bySubject.remove(subject);
+    }
+
+    void clearAll() {
+        bySubject.clear();
+    }
+
+    List<String> list() {
+        return bySubject.values().stream().sorted().toList();
+    }
+}

@@ -1,0 +1,154 @@
+package io.skerry.server.blob;
+
+import io.micrometer.core.instrument.Counter;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.disk.DiskFile;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets every waiting writer share one fsync. The first to find none planned makes it, on its own thread, as soon as the
+ * one in progress has ended; the others wake once, when theirs has.
+ */
+final class SharedSync {
+    private final Problems problems;
+    private final Counter syncs;
+
+    private volatile long written;
+    private volatile long synced;
+    private volatile @Nullable String outOfService;
+
+    // Guarded by this object's monitor, which is never held during I/O.
+    private DiskFile file;
+    private @Nullable Round running;
+    private @Nullable Round next;
+
+    private static final class Round {
+        final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        long covers;
+    }
+
+    SharedSync(DiskFile file, long address, Problems problems, Counter syncs) {
+        this.file = file;
+        this.written = address;
+        this.synced = address;
+        this.problems = problems;
+        this.syncs = syncs;
+    }
+
+    long written() {
+        return written;
+    }
+
+    long synced() {
+        return synced;
+    }
+
+    /** Everything before the address has been written. */
+    void advance(long address) {
+        written = address;
+    }
+
+    /** Goes on in an empty file. All of the last one must have been synced. */
+    synchronized void switchTo(DiskFile newFile, long address) {
+        file = newFile;
+        written = address;
+        synced = address;
+    }
+
+    /** Returns once everything before a written address is durable. It ignores interrupts. */
+    void await(long address) {
+        if (!reach(address)) {
+            throw refusal();
+        }
+    }
+
+    /** Makes a sync that starts after this call, for a change that moved no address. */
+    void resync() {
+        reach(Long.MAX_VALUE);
+        checkInService();
+    }
+
+    /** Waits for at most one sync that can cover the address, and says whether it is durable. */
+    private boolean reach(long address) {
+        Round round;
+        Round before = null;
+        boolean leads = false;
+        synchronized (this) {
+            if (address <= synced) {
+                return true;
+            }
+            if (running != null && address <= running.covers) {
+                round = running;
+            } else if (next != null) {
+                round = next;
+            } else {
+                round = new Round();
+                next = round;
+                before = running;
+                leads = true;
+            }
+        }
+        if (before != null) {
+            before.ended.join();
+        }
+        if (leads) {
+            run(round);
+        }
+        round.ended.join();
+        return address <= synced;
+    }
+
+    private void run(Round round) {
+        DiskFile target;
+        synchronized (this) {
+            running = round;
+            next = null;
+            round.covers = written;
+            target = file;
+        }
+        try {
+            // After a failure the kernel may have dropped the pages, and a second sync would succeed without them.
+            if (isInService()) {
+                syncs.increment();
+                target.sync();
+                synced = round.covers;
+            }
+        } catch (IOException | RuntimeException e) {
+            fail("a sync failed", e);
+        } finally {
+            synchronized (this) {
+                running = null;
+            }
+            round.ended.complete(true);
+        }
+    }
+
+    boolean isInService() {
+        return outOfService == null;
+    }
+
+    void checkInService() {
+        if (!isInService()) {
+            throw refusal();
+        }
+    }
+
+    /** Takes the device out of service until it is opened again. */
+    void fail(String what, Exception cause) {
+        outOfService = "A device is out of service, because " + what;
+        problems.report(Problems.Part.WRITES,
+                "is out of service and takes no writes, because " + what + ": " + cause.getMessage());
+    }
+
+    void close() {
+        outOfService = "The device is closed";
+    }
+
+    StoreException refusal() {
+        return new StoreException(Refusal.UNAVAILABLE, Objects.requireNonNullElse(outOfService, "A sync did not end"));
+    }
+}
