@@ -1,0 +1,31 @@
+package io.skerry.client;
+
+import io.skerry.api.Admin;
+import io.skerry.api.ClusterStatus;
+import io.skerry.api.Credentials;
+import io.skerry.api.KeyInfo;
+import io.skerry.client.wire.None;
+import io.skerry.client.wire.Operation;
+import java.util.List;
+
+record RemoteAdmin(SkerryClient client) implements Admin {
+    @Override
+    public ClusterStatus status() {
+        return client.call(Operation.STATUS, None.NONE);
+    }
+
+    @Override
+    public Credentials createKey(String tenant) {
+        return client.call(Operation.CREATE_KEY, tenant);
+    }
+
+    @Override
+    public List<KeyInfo> listKeys() {
+        return client.call(Operation.LIST_KEYS, None.NONE);
+    }
+
+    @Override
+    public void deleteKey(String accessKey) {
+        client.call(Operation.DELETE_KEY, accessKey);
+    }
+}

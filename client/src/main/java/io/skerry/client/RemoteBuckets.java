@@ -1,0 +1,31 @@
+package io.skerry.client;
+
+import io.skerry.api.BucketInfo;
+import io.skerry.api.BucketSettings;
+import io.skerry.api.BucketStore;
+import io.skerry.client.wire.NewBucket;
+import io.skerry.client.wire.None;
+import io.skerry.client.wire.Operation;
+import java.util.List;
+
+record RemoteBuckets(SkerryClient client) implements BucketStore {
+    @Override
+    public BucketInfo create(String name, BucketSettings settings) {
+        return client.call(Operation.CREATE_BUCKET, new NewBucket(name, settings));
+    }
+
+    @Override
+    public BucketInfo get(String name) {
+        return client.call(Operation.GET_BUCKET, name);
+    }
+
+    @Override
+    public List<BucketInfo> list() {
+        return client.call(Operation.LIST_BUCKETS, None.NONE);
+    }
+
+    @Override
+    public void delete(String name) {
+        client.call(Operation.DELETE_BUCKET, name);
+    }
+}

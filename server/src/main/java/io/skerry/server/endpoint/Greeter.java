@@ -1,0 +1,101 @@
+package io.skerry.server.endpoint;
+
+import static io.netty.channel.ChannelFutureListener.CLOSE;
+import static io.netty.channel.ChannelFutureListener.CLOSE_ON_FAILURE;
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.skerry.api.Credentials;
+import io.skerry.api.Keyring;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.client.wire.Framing;
+import io.skerry.client.wire.Handshake;
+import io.skerry.client.wire.Protocol;
+import io.skerry.client.wire.SessionKeys;
+import io.skerry.client.wire.WireException;
+import java.security.MessageDigest;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The node's side of the handshake. It gives its place to a {@link CallHandler} once the client has proved its key. */
+final class Greeter extends PeerHandler<ByteBuf> {
+    private final Keyring keyring;
+    private final Workers workers;
+    private BiConsumer<ChannelHandlerContext, byte[]> expected = this::onHello;
+    private @Nullable Future<?> deadline;
+
+    Greeter(Keyring keyring, Workers workers) {
+        this.keyring = keyring;
+        this.workers = workers;
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        deadline = context.executor().schedule(
+                () -> exceptionCaught(context, new WireException("the handshake took too long")),
+                Protocol.HANDSHAKE_SECONDS, TimeUnit.SECONDS);
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+        requireNonNull(deadline).cancel(false);
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) {
+        BiConsumer<ChannelHandlerContext, byte[]> step = expected;
+        expected = (_, _) -> {
+            throw new WireException("a frame came before the welcome");
+        };
+        guarded(context, () -> step.accept(context, ByteBufUtil.getBytes(frame)));
+    }
+
+    /** Challenges whatever key is named, so that a stranger cannot learn which keys exist. */
+    private void onHello(ChannelHandlerContext context, byte[] hello) {
+        String accessKey = Handshake.readHello(hello);
+        byte[] challenge = Handshake.challenge();
+        expected = (_, proof) -> workers.start(
+                () -> guarded(context, () -> verify(context, accessKey, hello, challenge, proof)));
+        context.writeAndFlush(Unpooled.wrappedBuffer(challenge)).addListener(CLOSE_ON_FAILURE);
+    }
+
+    private void verify(ChannelHandlerContext context, String accessKey, byte[] hello, byte[] challenge, byte[] proof) {
+        Credentials credentials = keyring.find(accessKey).orElseThrow(Greeter::wrongKey).credentials();
+        SessionKeys keys = new SessionKeys(credentials.secretKey(), hello, challenge);
+        if (!MessageDigest.isEqual(keys.clientProof(), proof)) {
+            throw wrongKey();
+        }
+        context.executor().execute(() -> welcome(context, credentials, keys));
+    }
+
+    private void welcome(ChannelHandlerContext context, Credentials credentials, SessionKeys keys) {
+        if (context.channel().isActive()) {
+            context.pipeline().get(Framing.class).widen(Protocol.CALL_FRAME_BYTES);
+            context.pipeline().addLast(keys.nodeSealing(), new CallHandler(keyring, credentials, workers));
+            // Written from here, the welcome passes by the sealing that now stands behind this handler.
+            context.writeAndFlush(Unpooled.wrappedBuffer(Handshake.welcome(keys.nodeProof())))
+                    .addListener(CLOSE_ON_FAILURE);
+            context.pipeline().remove(this);
+        }
+    }
+
+    private void guarded(ChannelHandlerContext context, Runnable step) {
+        try {
+            step.run();
+        } catch (StoreException refusal) {
+            context.writeAndFlush(Unpooled.wrappedBuffer(Handshake.refusal(refusal))).addListener(CLOSE);
+        } catch (RuntimeException e) {
+            exceptionCaught(context, e);
+        }
+    }
+
+    private static StoreException wrongKey() {
+        return new StoreException(Refusal.DENIED, "The access key is unknown or the secret key is wrong");
+    }
+}

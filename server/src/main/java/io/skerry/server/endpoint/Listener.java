@@ -1,0 +1,57 @@
+package io.skerry.server.endpoint;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.function.Consumer;
+
+/** A listening socket and its connections, of which there is a bounded number. */
+final class Listener {
+    private final ChannelGroup connections;
+    private final Channel socket;
+
+    Listener(EndpointLoop loop, InetSocketAddress address, int maxConnections, Consumer<ChannelPipeline> protocol)
+            throws IOException {
+        EventLoopGroup group = loop.group();
+        connections = new DefaultChannelGroup(group.next(), true);
+        ChannelFuture bound = new ServerBootstrap().group(group).channel(NioServerSocketChannel.class)
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    @SuppressWarnings("FutureReturnValueIgnored") // nothing is left to do if closing fails
+                    protected void initChannel(Channel channel) {
+                        if (connections.size() < maxConnections) {
+                            connections.add(channel);
+                            protocol.accept(channel.pipeline());
+                        } else {
+                            channel.close();
+                        }
+                    }
+                })
+                .bind(address).awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw bound.cause() instanceof IOException cause ? cause : new IOException(bound.cause());
+        }
+        socket = bound.channel();
+    }
+
+    InetSocketAddress address() {
+        return (InetSocketAddress) socket.localAddress();
+    }
+
+    void stopAccepting() {
+        socket.close().awaitUninterruptibly();
+    }
+
+    void close() {
+        stopAccepting();
+        connections.close().awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,109 @@
+package io.skerry.server.endpoint;
+
+import io.skerry.api.Admin;
+import io.skerry.api.BucketInfo;
+import io.skerry.api.BucketSettings;
+import io.skerry.api.BucketStore;
+import io.skerry.api.Caller;
+import io.skerry.api.ClusterStatus;
+import io.skerry.api.Credentials;
+import io.skerry.api.KeyInfo;
+import io.skerry.api.Keyring;
+import io.skerry.api.NodeStatus;
+import io.skerry.api.ObjectStore;
+import io.skerry.api.Refusal;
+import io.skerry.api.Store;
+import io.skerry.api.StoreException;
+import io.skerry.api.UploadStore;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Buckets and keys in memory, for one root key and those that it makes. */
+final class FakeStore implements Keyring, Store, Admin, BucketStore {
+    static final Credentials ROOT = new Credentials("root", "the root secret");
+    static final Instant NOW = Instant.ofEpochMilli(1_700_000_000_123L);
+    static final ClusterStatus STATUS = new ClusterStatus("cluster",
+            List.of(new NodeStatus("n1", "[::1]:9002", "zöne 𝄞", true, 5L << 40, 7)), List.of("a problem"));
+
+    final Map<String, Credentials> keys = new ConcurrentHashMap<>(Map.of(ROOT.accessKey(), ROOT));
+    final Map<String, BucketInfo> buckets = Collections.synchronizedSortedMap(new TreeMap<>());
+    final AtomicInteger creations = new AtomicInteger();
+    volatile Runnable duringStatus = () -> {};
+
+    @Override
+    public Optional<Caller> find(String accessKey) {
+        return Optional.ofNullable(keys.get(accessKey)).map(key -> new Caller(key, DEFAULT_TENANT, this));
+    }
+
+    @Override
+    public ClusterStatus status() {
+        duringStatus.run();
+        return STATUS;
+    }
+
+    @Override
+    public Credentials createKey(String tenant) {
+        Credentials key = new Credentials("key of " + tenant, "secret " + creations.incrementAndGet());
+        keys.put(key.accessKey(), key);
+        return key;
+    }
+
+    @Override
+    public List<KeyInfo> listKeys() {
+        return keys.keySet().stream().sorted().map(key -> new KeyInfo(key, "t", key.equals("root"), NOW)).toList();
+    }
+
+    @Override
+    public void deleteKey(String accessKey) {
+        keys.remove(accessKey);
+    }
+
+    @Override
+    public BucketInfo create(String name, BucketSettings settings) {
+        BucketInfo bucket = new BucketInfo(name, "t".repeat(63), NOW, settings, 3, 1L << 40);
+        buckets.put(name, bucket);
+        return bucket;
+    }
+
+    @Override
+    public BucketInfo get(String name) {
+        return Optional.ofNullable(buckets.get(name))
+                .orElseThrow(() -> new StoreException(Refusal.NO_SUCH_BUCKET, "No bucket " + name));
+    }
+
+    @Override
+    public List<BucketInfo> list() {
+        return List.copyOf(buckets.values());
+    }
+
+    @Override
+    public void delete(String name) {
+        buckets.remove(name);
+    }
+
+    @Override
+    public BucketStore buckets() {
+        return this;
+    }
+
+    @Override
+    public Admin admin() {
+        return this;
+    }
+
+    @Override
+    public ObjectStore objects() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public UploadStore uploads() {
+        throw new UnsupportedOperationException();
+    }
+}

@@ -1,0 +1,294 @@
+package io.skerry.server.endpoint;
+
+import static io.skerry.server.endpoint.FakeStore.ROOT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.skerry.api.BucketInfo;
+import io.skerry.api.BucketSettings;
+import io.skerry.api.ClusterStatus;
+import io.skerry.api.Credentials;
+import io.skerry.api.Limits;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.client.Endpoint;
+import io.skerry.client.SkerryClient;
+import io.skerry.client.wire.Protocol;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class NativeEndpointTest {
+    private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+    private static final byte[] NOTHING = {};
+
+    private final FakeStore store = new FakeStore();
+    private final EndpointLoop loop = new EndpointLoop();
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Semaphore entered = new Semaphore(0);
+    private final CompletableFuture<Void> release = new CompletableFuture<>();
+    private NativeEndpoint endpoint;
+    private SkerryClient client;
+
+    @BeforeEach
+    void start() throws IOException {
+        endpoint = NativeEndpoint.start(loop, new InetSocketAddress(LOOPBACK, 0), store);
+        client = connect(endpoint.address().getPort(), ROOT);
+    }
+
+    @AfterEach
+    void stop() {
+        release.complete(null);
+        client.close();
+        endpoint.close();
+        loop.close();
+        threads.close();
+    }
+
+    @Test
+    void everyCallCarriesItsValues() {
+        assertThat(client.admin().status()).isEqualTo(FakeStore.STATUS);
+        assertThat(client.admin().createKey("é")).isEqualTo(store.keys.get("key of é"));
+        assertThat(client.admin().listKeys()).hasSize(2).isEqualTo(store.listKeys());
+        client.admin().deleteKey("key of é");
+        assertThat(store.keys).containsOnlyKeys("root");
+
+        BucketInfo created = client.buckets().create("b", new BucketSettings(true));
+        assertThat(created.settings().dedup()).isTrue();
+        assertThat(client.buckets().get("b")).isEqualTo(created).isEqualTo(store.get("b"));
+        client.buckets().delete("b");
+        assertThat(client.buckets().list()).isEmpty();
+    }
+
+    @Test
+    void theLongestListingFitsOneReply() {
+        IntStream.range(0, Limits.BUCKETS).forEach(i -> store.create("%063d".formatted(i), BucketSettings.DEFAULT));
+        assertThat(client.buckets().list()).isEqualTo(store.list());
+    }
+
+    @Test
+    void everyRefusalArrivesWithItsMessage() {
+        for (Refusal refusal : Refusal.values()) {
+            store.duringStatus = () -> {
+                throw new StoreException(refusal, "because ü");
+            };
+            assertRefused(() -> client.admin().status(), refusal, "because ü");
+        }
+    }
+
+    @Test
+    void aWrongSecretAndAnUnknownKeyLookTheSame() {
+        for (Credentials key : List.of(new Credentials("root", "wrong"), new Credentials("nobody", ""))) {
+            try (SkerryClient stranger = connect(endpoint.address().getPort(), key)) {
+                assertRefused(() -> stranger.admin().status(), Refusal.DENIED, "unknown or the secret key is wrong");
+            }
+        }
+    }
+
+    @Test
+    void aRevokedKeyStopsWorkingOnAnOpenConnection() {
+        try (SkerryClient user = connect(endpoint.address().getPort(), store.createKey("t"))) {
+            assertThat(user.buckets().list()).isEmpty();
+            store.deleteKey("key of t");
+            assertRefused(() -> user.buckets().list(), Refusal.DENIED, "revoked");
+            store.createKey("t"); // the same name with another secret
+            assertRefused(() -> user.buckets().list(), Refusal.DENIED, "revoked");
+        }
+    }
+
+    @Test
+    void aSlowCallDoesNotHoldUpOthers() throws Exception {
+        blockStatus();
+        Future<ClusterStatus> slow = threads.submit(() -> client.admin().status());
+        entered.acquire();
+        assertThat(client.buckets().list()).isEmpty();
+        assertThat(slow).isNotDone();
+        release.complete(null);
+        assertThat(slow.get()).isEqualTo(FakeStore.STATUS);
+    }
+
+    @Test
+    void moreCallersThanTheWindowEachGetTheirOwnReply() throws Exception {
+        List<Future<BucketInfo>> replies = IntStream.range(0, 2000)
+                .mapToObj(i -> threads.submit(() -> client.buckets().create("b" + i, BucketSettings.DEFAULT))).toList();
+        for (int i = 0; i < replies.size(); i++) {
+            assertThat(replies.get(i).get().name()).isEqualTo("b" + i);
+        }
+    }
+
+    @Test
+    void closingLetsRunningCallsFinishAndRefusesNewOnes() throws Exception {
+        blockStatus();
+        Future<ClusterStatus> running = threads.submit(() -> client.admin().status());
+        entered.acquire();
+        Future<?> closed = threads.submit(endpoint::close);
+        assertRefused(() -> {
+            while (!closed.isDone()) {
+                client.buckets().list();
+            }
+        }, Refusal.BUSY, "stopping");
+        release.complete(null);
+        assertThat(running.get()).isEqualTo(FakeStore.STATUS);
+        closed.get();
+        assertRefused(() -> client.buckets().list(), Refusal.UNAVAILABLE, "Cannot talk to");
+    }
+
+    @Test
+    void anOversizedCallIsRefusedBeforeItIsSent() {
+        assertRefused(() -> client.buckets().get("x".repeat(Protocol.CALL_FRAME_BYTES)), Refusal.INVALID_ARGUMENT,
+                "at most");
+        assertThat(client.buckets().list()).isEmpty();
+    }
+
+    @Test
+    void aCreatedSecretIsSealedAndItsCallCannotBeReplayed() throws Exception {
+        try (PlainClient plain = loggedIn()) {
+            byte[] call = plain.sealCall(7, 2, PlainClient.text("t"));
+            plain.send(call);
+            byte[] reply = plain.receive();
+            assertThat(new String(reply, ISO_8859_1)).doesNotContain("secret 1");
+            assertThat(plain.open(reply)).isEqualTo(PlainClient.join(new byte[]{0, 0, 0, 0, 0, 0, 0, 7, 0},
+                    PlainClient.text("key of t"), PlainClient.text("secret 1")));
+            plain.send(call);
+            plain.assertClosedByNode();
+        }
+        assertThat(store.creations).hasValue(1);
+    }
+
+    @Test
+    void aChangedFrameEndsOnlyItsConnection() throws Exception {
+        assertThat(client.buckets().list()).isEmpty();
+        try (PlainClient plain = loggedIn()) {
+            byte[] call = plain.sealCall(1, 2, PlainClient.text("t"));
+            call[14] ^= 1;
+            plain.send(call);
+            plain.assertClosedByNode();
+        }
+        assertThat(client.admin().listKeys()).hasSize(1);
+    }
+
+    @Test
+    void aProofIsGoodForOneConnection() throws Exception {
+        try (PlainClient first = new PlainClient(endpoint.address());
+                PlainClient second = new PlainClient(endpoint.address())) {
+            byte[] proof = first.logIn(ROOT);
+            second.send(PlainClient.hello(1, "root"));
+            second.receive();
+            second.send(proof);
+            assertThat(new String(second.receive(), ISO_8859_1)).contains("DENIED");
+            second.assertClosedByNode();
+        }
+    }
+
+    @Test
+    void aNewerClientIsRefusedByVersion() throws Exception {
+        try (PlainClient plain = new PlainClient(endpoint.address())) {
+            plain.send("SKRY\2whatever follows".getBytes(UTF_8));
+            assertThat(new String(plain.receive(), ISO_8859_1)).contains("version 2 and the node version 1");
+            plain.assertClosedByNode();
+        }
+    }
+
+    @Test
+    void anUnknownOperationIsRefusedAndAMalformedOneEndsTheConnection() throws Exception {
+        try (PlainClient plain = loggedIn()) {
+            plain.send(plain.sealCall(1, 999, NOTHING));
+            assertThat(new String(plain.open(plain.receive()), ISO_8859_1)).contains("INVALID_REQUEST", "999");
+            plain.send(plain.sealCall(2, 17, new byte[]{127, -1, -1, -1}));
+            plain.assertClosedByNode();
+        }
+    }
+
+    @Test
+    void aFrameOverTheLimitIsNotWaitedFor() throws Exception {
+        try (PlainClient stranger = new PlainClient(endpoint.address()); PlainClient known = loggedIn()) {
+            stranger.write(ByteBuffer.allocate(4).putInt(Protocol.HANDSHAKE_FRAME_BYTES + 1).array());
+            stranger.assertClosedByNode();
+            known.write(ByteBuffer.allocate(4).putInt(Protocol.CALL_FRAME_BYTES + 1).array());
+            known.assertClosedByNode();
+        }
+    }
+
+    @Test
+    void oneCallTooManyEndsTheConnection() throws Exception {
+        blockStatus();
+        try (PlainClient plain = loggedIn()) {
+            for (int id = 0; id < Protocol.CALLS_IN_FLIGHT; id++) {
+                plain.send(plain.sealCall(id, 1, NOTHING));
+            }
+            entered.acquire(Protocol.CALLS_IN_FLIGHT);
+            plain.send(plain.sealCall(-1, 1, NOTHING));
+            plain.assertClosedByNode();
+        }
+    }
+
+    @Test
+    void theClientRefusesANodeThatCannotProveTheSecret() throws Exception {
+        byte[] answer = PlainClient.counted(PlainClient.join("SKRY\1\0".getBytes(UTF_8), new byte[32]));
+        assertClientRefuses(Refusal.DENIED, "could not prove", answer, answer);
+    }
+
+    @Test
+    void theClientNamesANewerNodeAndAnotherProtocol() throws Exception {
+        assertClientRefuses(Refusal.INVALID_REQUEST, "node version 9: upgrade the client", PlainClient.text("SKRY\11"));
+        assertClientRefuses(Refusal.UNAVAILABLE, "native protocol", "HTTP/1.1 400 Bad Request\r\n".getBytes(UTF_8));
+    }
+
+    private void assertClientRefuses(Refusal refusal, String message, byte[]... answers) throws Exception {
+        try (ServerSocket other = new ServerSocket(0, 1, LOOPBACK);
+                SkerryClient misled = connect(other.getLocalPort(), ROOT)) {
+            Future<String> heard = threads.submit(() -> {
+                try (Socket socket = other.accept()) {
+                    DataInputStream in = new DataInputStream(socket.getInputStream());
+                    StringBuilder frames = new StringBuilder();
+                    for (byte[] answer : answers) {
+                        frames.append(new String(in.readNBytes(in.readInt()), ISO_8859_1));
+                        socket.getOutputStream().write(answer);
+                    }
+                    assertThat(in.read()).as("no call is sent").isEqualTo(-1);
+                    return frames.toString();
+                }
+            });
+            assertRefused(() -> misled.admin().status(), refusal, message);
+            assertThat(heard.get()).contains(ROOT.accessKey()).doesNotContain(ROOT.secretKey());
+        }
+    }
+
+    private void blockStatus() {
+        store.duringStatus = () -> {
+            entered.release();
+            release.join();
+        };
+    }
+
+    private PlainClient loggedIn() throws Exception {
+        PlainClient plain = new PlainClient(endpoint.address());
+        plain.logIn(ROOT);
+        return plain;
+    }
+
+    private static SkerryClient connect(int port, Credentials key) {
+        return new SkerryClient(List.of(new Endpoint(LOOPBACK.getHostAddress(), port)), key);
+    }
+
+    private static void assertRefused(Runnable call, Refusal refusal, String message) {
+        assertThatThrownBy(call::run).hasMessageContaining(message)
+                .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.refusal()).isEqualTo(refusal));
+    }
+}
