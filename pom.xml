@@ -26,6 +26,7 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+    <system.tests>!slow</system.tests>
   </properties>
 
   <dependencyManagement>
@@ -249,4 +250,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs the system tests tagged "slow", and no others. `source .ci/install` provides the programs they need. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <system.tests>slow</system.tests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
