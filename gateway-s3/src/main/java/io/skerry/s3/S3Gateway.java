@@ -1,0 +1,48 @@
+package io.skerry.s3;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.skerry.api.Keyring;
+import io.skerry.s3.auth.Authenticator;
+import io.skerry.s3.http.HttpLimits;
+import io.skerry.s3.http.HttpServer;
+import io.skerry.s3.protocol.Addressing;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.InstantSource;
+import java.util.List;
+
+/** An S3 endpoint over plain HTTP. */
+public final class S3Gateway implements AutoCloseable {
+    private final HttpServer server;
+
+    private S3Gateway(HttpServer server) {
+        this.server = server;
+    }
+
+    /**
+     * Starts listening.
+     *
+     * @param address with port 0, any free port
+     * @param domains the names under which {@code BUCKET.name} addresses a bucket; {@code localhost} always is one
+     * @throws java.net.BindException if the port is in use
+     */
+    public static S3Gateway start(InetSocketAddress address, Keyring keyring, List<String> domains,
+            MeterRegistry metrics) throws IOException {
+        S3Metrics meters = new S3Metrics(metrics);
+        S3Handler handler = new S3Handler(new Addressing(domains), new Authenticator(keyring, InstantSource.system()),
+                meters);
+        HttpServer server = new HttpServer(address, handler, HttpLimits.DEFAULT);
+        meters.watch(server);
+        return new S3Gateway(server);
+    }
+
+    public InetSocketAddress address() {
+        return server.address();
+    }
+
+    /** Stops accepting, gives running requests ten seconds to finish, and then closes their connections. */
+    @Override
+    public void close() {
+        server.close();
+    }
+}

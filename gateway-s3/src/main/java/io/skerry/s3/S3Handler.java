@@ -1,0 +1,131 @@
+package io.skerry.s3;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.s3.auth.Authenticator;
+import io.skerry.s3.auth.Signer;
+import io.skerry.s3.http.Exchange;
+import io.skerry.s3.http.HttpFault;
+import io.skerry.s3.http.HttpHandler;
+import io.skerry.s3.http.Response;
+import io.skerry.s3.operation.Copies;
+import io.skerry.s3.operation.Dispatcher;
+import io.skerry.s3.operation.Operation;
+import io.skerry.s3.operation.RequestFeatures;
+import io.skerry.s3.operation.Router;
+import io.skerry.s3.operation.S3Request;
+import io.skerry.s3.protocol.Addressing;
+import io.skerry.s3.protocol.RequestUri;
+import io.skerry.s3.protocol.Resource;
+import io.skerry.s3.protocol.S3Error;
+import io.skerry.s3.protocol.S3Exception;
+import io.skerry.s3.protocol.Uris;
+import io.skerry.s3.xml.XmlWriter;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The way of a request: address, signature, route, operation. Whatever fails on it becomes S3's error document. */
+final class S3Handler implements HttpHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(S3Handler.class);
+    private static final HexFormat ID_FORMAT = HexFormat.of().withUpperCase();
+
+    private final Addressing addressing;
+    private final Authenticator authenticator;
+    private final S3Metrics metrics;
+    private final Dispatcher dispatcher = new Dispatcher();
+
+    S3Handler(Addressing addressing, Authenticator authenticator, S3Metrics metrics) {
+        this.addressing = addressing;
+        this.authenticator = authenticator;
+        this.metrics = metrics;
+    }
+
+    @Override
+    public void handle(Exchange exchange) throws IOException {
+        long startNanos = System.nanoTime();
+        String id = newRequestId();
+        String path = null;
+        Operation operation = null;
+        try {
+            RequestUri uri = RequestUri.parse(exchange.target());
+            path = uri.rawPath();
+            Resource resource = addressing.resolve(exchange.headers().get("host"), uri.path());
+            Router.refuseBrowserRequests(exchange.method(), uri.query());
+            Signer signer = authenticator.authenticate(exchange.method(), uri, exchange.headers());
+            RequestFeatures.adoptQueryHeaders(uri.query(), exchange.headers());
+            operation = Router.route(exchange.method(), resource, uri.query(),
+                    exchange.headers().contains(Copies.SOURCE_HEADER));
+            dispatcher.perform(operation, new S3Request(id, exchange, resource, uri.query(), signer));
+        } catch (HttpFault | RuntimeException failure) {
+            S3Exception error = translate(failure, id, path);
+            metrics.failed(error.error());
+            // Once a response is under way, closing the connection short of its length is the only signal left.
+            if (!exchange.isCommitted()) {
+                send(error, id, path, exchange::respond);
+            }
+        } finally {
+            metrics.finished(operation, exchange, System.nanoTime() - startNanos);
+        }
+    }
+
+    @Override
+    public void reject(HttpFault fault, IntFunction<Response> respond) throws IOException {
+        String id = newRequestId();
+        S3Exception error = translate(fault, id, null);
+        metrics.failed(error.error());
+        send(error, id, null, respond);
+    }
+
+    /** Only the path is logged: a presigned query is as good as a key. */
+    private static S3Exception translate(Exception failure, String id, @Nullable String path) {
+        String message = String.valueOf(failure.getMessage());
+        return switch (failure) {
+            case S3Exception refused -> refused;
+            case StoreException refused -> {
+                if (refused.refusal() == Refusal.DAMAGED) {
+                    LOG.error("Request {} for {} met damaged data", id, printable(path), refused);
+                }
+                yield S3Error.of(refused.refusal()).because(message);
+            }
+            case HttpFault fault -> errorOf(fault.kind()).because(message);
+            default -> {
+                LOG.error("Request {} for {} failed", id, printable(path), failure);
+                yield S3Error.INTERNAL_ERROR.because("An internal error was logged under the request's id.");
+            }
+        };
+    }
+
+    private static S3Error errorOf(HttpFault.Kind kind) {
+        return switch (kind) {
+            case MALFORMED -> S3Error.BAD_REQUEST;
+            case HEAD_TOO_LARGE -> S3Error.REQUEST_HEADER_SECTION_TOO_LARGE;
+            case TRUNCATED -> S3Error.INCOMPLETE_BODY;
+            case STALLED -> S3Error.REQUEST_TIMEOUT;
+            case TOO_MANY_CONNECTIONS -> S3Error.SLOW_DOWN;
+        };
+    }
+
+    private static void send(S3Exception error, String id, @Nullable String path, IntFunction<Response> respond)
+            throws IOException {
+        XmlWriter document = XmlWriter.error()
+                .element("Code", error.error().code())
+                .element("Message", error.getMessage())
+                .element("Resource", path)
+                .element("RequestId", id);
+        respond.apply(error.error().status()).header(S3Request.ID_HEADER, id).header("Content-Type", S3Request.XML)
+                .send(document.finish());
+    }
+
+    private static String printable(@Nullable String rawPath) {
+        return rawPath == null ? "an unreadable path" : Uris.encodePath(Uris.decodePath(rawPath));
+    }
+
+    private static String newRequestId() {
+        return ID_FORMAT.toHexDigits(ThreadLocalRandom.current().nextLong());
+    }
+}

@@ -1,0 +1,139 @@
+package io.skerry.s3.auth;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.skerry.s3.http.Dates;
+import io.skerry.s3.protocol.Query;
+import io.skerry.s3.protocol.S3Error;
+import io.skerry.s3.protocol.Text;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+
+/**
+ * What a request says of its own signature, in the Authorization header or in a presigned query. A claim is
+ * well-formed and timely, but not yet verified.
+ *
+ * @param credential {@code accessKey/date/region/s3/aws4_request}
+ * @param payloadHash the body's SHA-256, or a word that says how the body is sent
+ */
+record Claim(String credential, String accessKey, String timestamp, String signedHeaders, String payloadHash,
+        String signature) {
+    static final String ALGORITHM = "AWS4-HMAC-SHA256";
+    static final String SIGNATURE_PARAMETER = "X-Amz-Signature";
+    static final String PAYLOAD_HASH_HEADER = "x-amz-content-sha256";
+
+    private static final Duration SKEW = Duration.ofMinutes(15);
+    private static final Duration LONGEST_PRESIGNING = Duration.ofDays(7);
+    private static final String SCOPE_END = "/s3/aws4_request";
+    private static final int CREDENTIAL_CHARS = 256;
+
+    static Claim of(HttpHeaders headers, Query query, Instant now) {
+        String authorization = headers.get(HttpHeaderNames.AUTHORIZATION, "");
+        boolean presigned = query.has("X-Amz-Algorithm") || query.has(SIGNATURE_PARAMETER);
+        if (presigned && !authorization.isEmpty()) {
+            throw S3Error.INVALID_ARGUMENT.because("A request may be signed in its header or its query, not in both.");
+        }
+        if (presigned) {
+            return ofQuery(headers, query, now);
+        }
+        if (authorization.startsWith(ALGORITHM + " ")) {
+            return ofHeader(authorization, headers, now);
+        }
+        if (authorization.startsWith("AWS ") || query.has("AWSAccessKeyId")) {
+            throw S3Error.INVALID_REQUEST
+                    .because("Signature Version 2 is not supported. Please use " + ALGORITHM + ".");
+        }
+        if (authorization.isEmpty()) {
+            throw S3Error.ACCESS_DENIED.because("The request is not signed, and anonymous access is not allowed.");
+        }
+        throw S3Error.INVALID_ARGUMENT.because("The only authorization type supported is " + ALGORITHM + ".");
+    }
+
+    String scope() {
+        return credential.substring(accessKey.length() + 1);
+    }
+
+    private static Claim ofHeader(String authorization, HttpHeaders headers, Instant now) {
+        String credential = field(authorization, "Credential=");
+        String signedHeaders = field(authorization, "SignedHeaders=");
+        String signature = field(authorization, "Signature=");
+        String timestamp = headers.get("x-amz-date");
+        Instant signed = timestamp == null ? null : Timestamps.parse(timestamp);
+        if (timestamp == null || signed == null) {
+            signed = Dates.parseHttp(timestamp != null ? timestamp : headers.get(HttpHeaderNames.DATE));
+            if (signed == null) {
+                throw S3Error.ACCESS_DENIED.because("A signed request needs a valid x-amz-date or Date header.");
+            }
+            timestamp = Timestamps.format(signed);
+        }
+        if (Duration.between(signed, now).abs().compareTo(SKEW) > 0) {
+            throw S3Error.REQUEST_TIME_TOO_SKEWED.because("The request's time, " + timestamp + ", is over "
+                    + SKEW.toMinutes() + " minutes from the server's, " + Timestamps.format(now) + ".");
+        }
+        String accessKey = accessKeyIn(credential, timestamp, S3Error.AUTHORIZATION_HEADER_MALFORMED);
+        String payloadHash = headers.get(PAYLOAD_HASH_HEADER);
+        if (payloadHash == null) {
+            throw S3Error.INVALID_REQUEST.because("A signed request needs the header " + PAYLOAD_HASH_HEADER + ".");
+        }
+        return new Claim(credential, accessKey, timestamp, signedHeaders, payloadHash, signature);
+    }
+
+    private static Claim ofQuery(HttpHeaders headers, Query query, Instant now) {
+        S3Error malformed = S3Error.AUTHORIZATION_QUERY_PARAMETERS_ERROR;
+        if (!parameter(query, "X-Amz-Algorithm").equals(ALGORITHM)) {
+            throw malformed.because("X-Amz-Algorithm must be " + ALGORITHM + ".");
+        }
+        String timestamp = parameter(query, "X-Amz-Date");
+        Instant signed = Timestamps.parse(timestamp);
+        if (signed == null) {
+            throw malformed.because("X-Amz-Date must have the form yyyyMMdd'T'HHmmss'Z'.");
+        }
+        String expires = parameter(query, "X-Amz-Expires");
+        long seconds = expires.startsWith("-") ? 0 : Text.natural(expires);
+        if (seconds == Text.NOT_A_NUMBER || seconds > LONGEST_PRESIGNING.toSeconds()) {
+            throw malformed.because("X-Amz-Expires must be at most " + LONGEST_PRESIGNING.toSeconds() + " seconds.");
+        }
+        if (signed.isAfter(now.plus(SKEW))) {
+            throw S3Error.ACCESS_DENIED.because("Request is not valid yet");
+        }
+        if (seconds == 0 || !now.isBefore(signed.plusSeconds(seconds))) {
+            throw S3Error.ACCESS_DENIED.because("Request has expired");
+        }
+        String credential = parameter(query, "X-Amz-Credential");
+        String payloadHash = Objects.requireNonNullElse(query.get("X-Amz-Content-Sha256"),
+                headers.get(PAYLOAD_HASH_HEADER, Signer.UNSIGNED_PAYLOAD));
+        return new Claim(credential, accessKeyIn(credential, timestamp, malformed), timestamp,
+                parameter(query, "X-Amz-SignedHeaders"), payloadHash, parameter(query, SIGNATURE_PARAMETER));
+    }
+
+    private static String field(String authorization, String label) {
+        int at = authorization.indexOf(label);
+        if (at < 0) {
+            throw S3Error.AUTHORIZATION_HEADER_MALFORMED.because("The Authorization header has no " + label);
+        }
+        int comma = authorization.indexOf(',', at);
+        return authorization.substring(at + label.length(), comma < 0 ? authorization.length() : comma).strip();
+    }
+
+    private static String parameter(Query query, String name) {
+        String value = query.get(name);
+        if (value == null) {
+            throw S3Error.AUTHORIZATION_QUERY_PARAMETERS_ERROR.because("A presigned URL needs " + name + ".");
+        }
+        return value;
+    }
+
+    /** Checks the scope on the way. Any region will do. */
+    private static String accessKeyIn(String credential, String timestamp, S3Error malformed) {
+        int beforeRegion = credential.lastIndexOf('/', credential.length() - SCOPE_END.length() - 1);
+        int beforeDate = credential.lastIndexOf('/', beforeRegion - 1);
+        if (!credential.endsWith(SCOPE_END) || beforeDate < 0 || credential.length() > CREDENTIAL_CHARS) {
+            throw malformed.because("The credential must have the form ACCESS_KEY/DATE/REGION" + SCOPE_END + ".");
+        }
+        if (beforeRegion - beforeDate != 9 || !credential.regionMatches(beforeDate + 1, timestamp, 0, 8)) {
+            throw malformed.because("The date in the credential is not the date of the request.");
+        }
+        return credential.substring(0, beforeDate);
+    }
+}

@@ -1,0 +1,169 @@
+package io.skerry.s3.body;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.skerry.api.BodyOptions;
+import io.skerry.api.Checksum;
+import io.skerry.api.ChecksumAlgorithm;
+import io.skerry.api.Digests;
+import io.skerry.api.Expected;
+import io.skerry.api.Writer;
+import io.skerry.s3.auth.Signer;
+import io.skerry.s3.http.Exchange;
+import io.skerry.s3.protocol.Checksums;
+import io.skerry.s3.protocol.S3Error;
+import io.skerry.s3.protocol.S3Exception;
+import io.skerry.s3.protocol.Text;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A request's body as its headers describe it. It is consumed once, by a writer or as a document. */
+public final class Payload {
+    /** The largest body that is read into memory. */
+    public static final int DOCUMENT_BYTES = 4 << 20;
+
+    private static final String SIGNED_CHUNKS = "STREAMING-AWS4-HMAC-SHA256-PAYLOAD";
+    private static final String SIGNED_CHUNKS_AND_TRAILER = SIGNED_CHUNKS + "-TRAILER";
+    private static final String UNSIGNED_CHUNKS_AND_TRAILER = "STREAMING-UNSIGNED-PAYLOAD-TRAILER";
+    private static final String DECODED_LENGTH = "x-amz-decoded-content-length";
+
+    private final Exchange exchange;
+    private final ByteSource source;
+    private final long size;
+    private final @Nullable String md5Hex;
+    private final @Nullable ChecksumAlgorithm trailing;
+    private final @Nullable Checksum leading;
+
+    /** Reads the headers. With {@code checksumIsOfBody} false, an x-amz-checksum- header is about something else. */
+    public Payload(Exchange exchange, Signer signer, boolean checksumIsOfBody) {
+        this.exchange = exchange;
+        HttpHeaders headers = exchange.headers();
+        md5Hex = md5In(headers);
+        trailing = trailerIn(headers);
+        leading = checksumIsOfBody ? Checksums.in(headers) : null;
+        if (leading != null && trailing != null) {
+            throw S3Error.INVALID_REQUEST.because("A checksum may be in a header or in the trailer, not in both.");
+        }
+        String hash = signer.payloadHash();
+        if (trailing != null && !hash.equals(SIGNED_CHUNKS_AND_TRAILER) && !hash.equals(UNSIGNED_CHUNKS_AND_TRAILER)) {
+            throw S3Error.INVALID_REQUEST.because("x-amz-trailer needs an x-amz-content-sha256 that ends in -TRAILER.");
+        }
+        String trailerName = trailing == null ? null : Checksums.header(trailing);
+        source = switch (hash) {
+            case Signer.UNSIGNED_PAYLOAD -> exchange::read;
+            case SIGNED_CHUNKS, SIGNED_CHUNKS_AND_TRAILER ->
+                new AwsChunkedSource(exchange::read, signer.chain(), trailerName);
+            case UNSIGNED_CHUNKS_AND_TRAILER -> new AwsChunkedSource(exchange::read, null, trailerName);
+            default -> new HashedSource(exchange::read, requireSha256(hash));
+        };
+        if (source instanceof AwsChunkedSource) {
+            String decoded = headers.get(DECODED_LENGTH);
+            size = decoded == null ? BodyOptions.UNKNOWN_SIZE : Text.natural(DECODED_LENGTH, decoded);
+        } else {
+            long length = exchange.contentLength();
+            size = length == Exchange.UNKNOWN_LENGTH ? BodyOptions.UNKNOWN_SIZE : length;
+        }
+    }
+
+    /** What the store needs to know before the body is written to it. */
+    public BodyOptions options() {
+        if (exchange.contentLength() == Exchange.UNKNOWN_LENGTH && !exchange.isChunked()) {
+            throw S3Error.MISSING_CONTENT_LENGTH.because("An upload needs Content-Length or chunked encoding.");
+        }
+        ChecksumAlgorithm sent = leading != null ? leading.algorithm() : trailing;
+        ChecksumAlgorithm named = Checksums.named(exchange.headers().get("x-amz-sdk-checksum-algorithm"));
+        return new BodyOptions(size, true, sent != null ? sent : named);
+    }
+
+    /** Streams the body into a writer, and commits it once every signature has been verified. */
+    public <T> T commitTo(Writer<T> writer) throws IOException {
+        for (ByteBuffer piece = source.read(); piece != null; piece = source.read()) {
+            writer.write(piece);
+        }
+        return writer.commit(new Expected(md5Hex, checksum()));
+    }
+
+    /** Reads a body of at most {@code limit} bytes, and checks it against every digest that was sent. */
+    public byte[] readAll(int limit) throws IOException {
+        if (size > limit) {
+            throw tooLong(limit);
+        }
+        byte[] bytes = new byte[0];
+        int length = 0;
+        for (ByteBuffer piece = source.read(); piece != null; piece = source.read()) {
+            int end = length + piece.remaining();
+            if (end > limit) {
+                throw tooLong(limit);
+            }
+            bytes = end <= bytes.length ? bytes : Arrays.copyOf(bytes, Math.clamp(2L * length, end, limit));
+            piece.get(bytes, length, end - length);
+            length = end;
+        }
+        if (size != BodyOptions.UNKNOWN_SIZE && length != size) {
+            throw S3Error.INCOMPLETE_BODY.because("The body has " + length + " bytes, not the declared " + size + ".");
+        }
+        return verified(length == bytes.length ? bytes : Arrays.copyOf(bytes, length));
+    }
+
+    private byte[] verified(byte[] body) {
+        if (md5Hex != null && !md5Hex.equals(HexFormat.of().formatHex(Digests.md5().digest(body)))) {
+            throw S3Error.BAD_DIGEST.because("The body does not have the MD5 in Content-MD5.");
+        }
+        Checksum sent = checksum();
+        if (sent != null && !Arrays.equals(sent.value(), sent.algorithm().newDigest().digest(body))) {
+            throw S3Error.BAD_DIGEST.because("The body does not have the " + sent.algorithm() + " that was sent.");
+        }
+        return body;
+    }
+
+    private @Nullable Checksum checksum() {
+        if (trailing != null && source instanceof AwsChunkedSource chunked) {
+            return Checksums.parse(trailing, requireNonNull(chunked.trailerValue()));
+        }
+        return leading;
+    }
+
+    private static @Nullable String md5In(HttpHeaders headers) {
+        String base64 = headers.get(HttpHeaderNames.CONTENT_MD5);
+        if (base64 == null) {
+            return null;
+        }
+        byte[] md5 = Checksums.decode(base64, 16);
+        if (md5 == null) {
+            throw S3Error.INVALID_DIGEST.because("Content-MD5 must be 16 bytes in base64.");
+        }
+        return HexFormat.of().formatHex(md5);
+    }
+
+    private static @Nullable ChecksumAlgorithm trailerIn(HttpHeaders headers) {
+        String name = headers.get("x-amz-trailer");
+        ChecksumAlgorithm algorithm = name == null ? null : Checksums.carriedBy(name);
+        if (name != null && algorithm == null) {
+            throw S3Error.INVALID_REQUEST
+                    .because("x-amz-trailer must name a checksum of " + Checksums.ALGORITHMS + ".");
+        }
+        return algorithm;
+    }
+
+    private static String requireSha256(String hash) {
+        boolean valid = hash.length() == Signer.EMPTY_SHA256.length();
+        for (int at = 0; valid && at < hash.length(); at++) {
+            valid = HexFormat.isHexDigit(hash.charAt(at));
+        }
+        if (!valid) {
+            throw S3Error.INVALID_ARGUMENT.because("x-amz-content-sha256 must be a SHA-256 in hexadecimal, "
+                    + String.join(", ", Signer.UNSIGNED_PAYLOAD, SIGNED_CHUNKS, SIGNED_CHUNKS_AND_TRAILER) + " or "
+                    + UNSIGNED_CHUNKS_AND_TRAILER + ".");
+        }
+        return hash;
+    }
+
+    private static S3Exception tooLong(int limit) {
+        return S3Error.MAX_MESSAGE_LENGTH_EXCEEDED.because("This request's body may have " + limit + " bytes.");
+    }
+}

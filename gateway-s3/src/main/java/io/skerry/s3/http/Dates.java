@@ -1,0 +1,68 @@
+package io.skerry.s3.http;
+
+import io.netty.handler.codec.DateFormatter;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** The date formats of headers and documents. They are written by hand because every response needs some. */
+public final class Dates {
+    private static final String[] DAYS = {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
+    private static final String[] MONTHS = {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
+            "Nov", "Dec"};
+
+    private record Formatted(long epochSecond, String text) {}
+
+    private static volatile Formatted now = new Formatted(-1, "");
+
+    private Dates() {}
+
+    /** As in {@code Sun, 06 Nov 1994 08:49:37 GMT}. */
+    public static String http(Instant instant) {
+        LocalDateTime time = utc(instant);
+        StringBuilder text = new StringBuilder(29).append(DAYS[time.getDayOfWeek().getValue() - 1]).append(", ");
+        twoDigits(text, time.getDayOfMonth()).append(' ').append(MONTHS[time.getMonthValue() - 1]).append(' ')
+                .append(time.getYear()).append(' ');
+        return clock(text, time).append(" GMT").toString();
+    }
+
+    /** As in {@code 1994-11-06T08:49:37.000Z}: whole seconds, so that it agrees with the same time in a header. */
+    public static String iso(Instant instant) {
+        LocalDateTime time = utc(instant);
+        StringBuilder text = new StringBuilder(24).append(time.getYear()).append('-');
+        twoDigits(text, time.getMonthValue()).append('-');
+        twoDigits(text, time.getDayOfMonth()).append('T');
+        return clock(text, time).append(".000Z").toString();
+    }
+
+    /** Returns null if the text is absent or no HTTP date. */
+    public static @Nullable Instant parseHttp(@Nullable String text) {
+        var date = text == null ? null : DateFormatter.parseHttpDate(text);
+        return date == null ? null : date.toInstant();
+    }
+
+    static String httpNow() {
+        long second = System.currentTimeMillis() / 1000;
+        Formatted known = now;
+        if (known.epochSecond() != second) {
+            known = new Formatted(second, http(Instant.ofEpochSecond(second)));
+            now = known;
+        }
+        return known.text();
+    }
+
+    private static LocalDateTime utc(Instant instant) {
+        return LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 0, ZoneOffset.UTC);
+    }
+
+    private static StringBuilder clock(StringBuilder text, LocalDateTime time) {
+        twoDigits(text, time.getHour()).append(':');
+        twoDigits(text, time.getMinute()).append(':');
+        return twoDigits(text, time.getSecond());
+    }
+
+    private static StringBuilder twoDigits(StringBuilder text, int value) {
+        return text.append((char) ('0' + value / 10)).append((char) ('0' + value % 10));
+    }
+}

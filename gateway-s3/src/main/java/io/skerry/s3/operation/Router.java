@@ -1,0 +1,107 @@
+package io.skerry.s3.operation;
+
+import io.skerry.s3.protocol.Query;
+import io.skerry.s3.protocol.Resource;
+import io.skerry.s3.protocol.S3Error;
+import io.skerry.s3.protocol.Text;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from a request's method, resource and sub-resource which operation it is. */
+public final class Router {
+    /** Parameters that choose an operation, whether or not it is supported. */
+    private static final Set<String> SUB_RESOURCES = Set.of("abac", "accelerate", "acl", "analytics", "attributes",
+            "cors", "delete", "encryption", "intelligent-tiering", "inventory", "legal-hold", "lifecycle", "location",
+            "logging", "metadataConfiguration", "metadataTable", "metrics", "notification", "object-lock",
+            "ownershipControls", "policy", "policyStatus", "publicAccessBlock", "renameObject", "replication",
+            "requestPayment", "restore", "retention", "select", "session", "tagging", "torrent", "uploadId", "uploads",
+            "versioning", "versions", "website");
+
+    private Router() {}
+
+    public static Operation route(String method, Resource resource, Query query, boolean hasCopySource) {
+        String subResource = subResource(method, query);
+        String route = subResource.isEmpty() ? method : method + " ?" + subResource;
+        Operation operation;
+        if (resource.bucket().isEmpty()) {
+            operation = route.equals("GET") ? Operation.LIST_BUCKETS : null;
+        } else if (resource.key().isEmpty()) {
+            operation = onBucket(route, subResource, query);
+        } else {
+            operation = onObject(route, hasCopySource);
+        }
+        if (operation != null) {
+            return operation;
+        }
+        if (!subResource.isEmpty()) {
+            throw S3Error.NOT_IMPLEMENTED.because(route + " is not supported on this resource.");
+        }
+        throw S3Error.METHOD_NOT_ALLOWED.because(method + " is not allowed on this resource.");
+    }
+
+    /** Refuses the requests that browsers make, which carry no signature in the places where one is looked for. */
+    public static void refuseBrowserRequests(String method, Query query) {
+        if (method.equals("OPTIONS")) {
+            throw S3Error.NOT_IMPLEMENTED.because("CORS is not supported.");
+        }
+        if (method.equals("POST") && query.parameters().isEmpty()) {
+            throw S3Error.NOT_IMPLEMENTED.because("Uploads by POST are not supported.");
+        }
+    }
+
+    private static @Nullable Operation onBucket(String route, String subResource, Query query) {
+        return switch (route) {
+            case "GET" -> query.has("list-type") ? Operation.LIST_OBJECTS_V2 : Operation.LIST_OBJECTS;
+            case "HEAD" -> Operation.HEAD_BUCKET;
+            case "PUT" -> Operation.CREATE_BUCKET;
+            case "DELETE" -> Operation.DELETE_BUCKET;
+            case "GET ?acl" -> Operation.GET_BUCKET_ACL;
+            case "GET ?location" -> Operation.GET_BUCKET_LOCATION;
+            case "GET ?uploads" -> Operation.LIST_MULTIPART_UPLOADS;
+            case "GET ?versioning" -> Operation.GET_BUCKET_VERSIONING;
+            case "GET ?versions" -> Operation.LIST_OBJECT_VERSIONS;
+            case "POST ?delete" -> Operation.DELETE_OBJECTS;
+            default -> route.startsWith("GET ") && FixedSettings.isAbsentConfiguration(subResource)
+                    ? Operation.GET_BUCKET_CONFIGURATION
+                    : null;
+        };
+    }
+
+    private static @Nullable Operation onObject(String route, boolean hasCopySource) {
+        return switch (route) {
+            case "GET" -> Operation.GET_OBJECT;
+            case "HEAD" -> Operation.HEAD_OBJECT;
+            case "PUT" -> hasCopySource ? Operation.COPY_OBJECT : Operation.PUT_OBJECT;
+            case "DELETE" -> Operation.DELETE_OBJECT;
+            case "GET ?acl" -> Operation.GET_OBJECT_ACL;
+            case "GET ?tagging" -> Operation.GET_OBJECT_TAGGING;
+            case "POST ?uploads" -> Operation.CREATE_MULTIPART_UPLOAD;
+            case "PUT ?uploadId" -> hasCopySource ? Operation.UPLOAD_PART_COPY : Operation.UPLOAD_PART;
+            case "POST ?uploadId" -> Operation.COMPLETE_MULTIPART_UPLOAD;
+            case "DELETE ?uploadId" -> Operation.ABORT_MULTIPART_UPLOAD;
+            case "GET ?uploadId" -> Operation.LIST_PARTS;
+            default -> null;
+        };
+    }
+
+    /**
+     * S3 keeps gaining sub-resources. So in a request that changes something, every unknown parameter is taken for
+     * one: it must not fall through to overwriting or deleting the object. Names that start with x- are never one.
+     */
+    private static String subResource(String method, Query query) {
+        boolean changes = !method.equals("GET") && !method.equals("HEAD");
+        String found = "";
+        for (Query.Parameter parameter : query.parameters()) {
+            String name = parameter.name();
+            if (SUB_RESOURCES.contains(name) || (changes && !isArgumentOfChange(name, method, query))) {
+                found = found.isEmpty() ? name : found + "&" + name;
+            }
+        }
+        return found;
+    }
+
+    private static boolean isArgumentOfChange(String name, String method, Query query) {
+        return Text.startsWithIgnoreCase(name, "x-") || (name.equals("versionId") && method.equals("DELETE"))
+                || (name.equals("partNumber") && query.has("uploadId"));
+    }
+}

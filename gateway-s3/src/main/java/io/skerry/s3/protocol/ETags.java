@@ -1,0 +1,31 @@
+package io.skerry.s3.protocol;
+
+/** ETags are quoted on the wire, though not by every client, and bare in the store. */
+public final class ETags {
+    private ETags() {}
+
+    public static String quote(String etag) {
+        return '"' + etag + '"';
+    }
+
+    public static String unquote(String text) {
+        String etag = text.strip();
+        boolean quoted = etag.length() >= 2 && etag.startsWith("\"") && etag.endsWith("\"");
+        return quoted ? etag.substring(1, etag.length() - 1) : etag;
+    }
+
+    /**
+     * Whether the list in an If-Match or If-None-Match header names an ETag.
+     *
+     * @param weak whether a tag marked {@code W/} counts
+     */
+    public static boolean listed(String header, String etag, boolean weak) {
+        for (String piece : Text.split(header, ',')) {
+            String tag = piece.strip();
+            if (tag.equals("*") || unquote(weak && tag.startsWith("W/") ? tag.substring(2) : tag).equals(etag)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,107 @@
+package io.skerry.s3.protocol;
+
+import io.skerry.api.Refusal;
+
+/** S3's error codes, each with its HTTP status. */
+public enum S3Error {
+    ACCESS_DENIED(403, "AccessDenied"),
+    AUTHORIZATION_HEADER_MALFORMED(400, "AuthorizationHeaderMalformed"),
+    AUTHORIZATION_QUERY_PARAMETERS_ERROR(400, "AuthorizationQueryParametersError"),
+    BAD_DIGEST(400, "BadDigest"),
+    BAD_REQUEST(400, "BadRequest"),
+    BUCKET_ALREADY_EXISTS(409, "BucketAlreadyExists"),
+    BUCKET_NOT_EMPTY(409, "BucketNotEmpty"),
+    CONTENT_SHA256_MISMATCH(400, "XAmzContentSHA256Mismatch"),
+    ENTITY_TOO_LARGE(400, "EntityTooLarge"),
+    ENTITY_TOO_SMALL(400, "EntityTooSmall"),
+    INCOMPLETE_BODY(400, "IncompleteBody"),
+    INSUFFICIENT_STORAGE(507, "InsufficientStorage"),
+    INTERNAL_ERROR(500, "InternalError"),
+    INVALID_ACCESS_KEY_ID(403, "InvalidAccessKeyId"),
+    INVALID_ARGUMENT(400, "InvalidArgument"),
+    INVALID_BUCKET_NAME(400, "InvalidBucketName"),
+    INVALID_DIGEST(400, "InvalidDigest"),
+    INVALID_PART(400, "InvalidPart"),
+    INVALID_PART_ORDER(400, "InvalidPartOrder"),
+    INVALID_RANGE(416, "InvalidRange"),
+    INVALID_REQUEST(400, "InvalidRequest"),
+    INVALID_TOKEN(400, "InvalidToken"),
+    INVALID_URI(400, "InvalidURI"),
+    KEY_TOO_LONG(400, "KeyTooLongError"),
+    MALFORMED_TRAILER(400, "MalformedTrailerError"),
+    MALFORMED_XML(400, "MalformedXML"),
+    MAX_MESSAGE_LENGTH_EXCEEDED(400, "MaxMessageLengthExceeded"),
+    METADATA_TOO_LARGE(400, "MetadataTooLarge"),
+    METHOD_NOT_ALLOWED(405, "MethodNotAllowed"),
+    MISSING_CONTENT_LENGTH(411, "MissingContentLength"),
+    NO_SUCH_BUCKET(404, "NoSuchBucket"),
+    NO_SUCH_BUCKET_POLICY(404, "NoSuchBucketPolicy"),
+    NO_SUCH_CORS_CONFIGURATION(404, "NoSuchCORSConfiguration"),
+    NO_SUCH_KEY(404, "NoSuchKey"),
+    NO_SUCH_LIFECYCLE_CONFIGURATION(404, "NoSuchLifecycleConfiguration"),
+    NO_SUCH_OBJECT_LOCK_CONFIGURATION(404, "ObjectLockConfigurationNotFoundError"),
+    NO_SUCH_OWNERSHIP_CONTROLS(404, "OwnershipControlsNotFoundError"),
+    NO_SUCH_PUBLIC_ACCESS_BLOCK(404, "NoSuchPublicAccessBlockConfiguration"),
+    NO_SUCH_REPLICATION_CONFIGURATION(404, "ReplicationConfigurationNotFoundError"),
+    NO_SUCH_TAG_SET(404, "NoSuchTagSet"),
+    NO_SUCH_UPLOAD(404, "NoSuchUpload"),
+    NO_SUCH_WEBSITE_CONFIGURATION(404, "NoSuchWebsiteConfiguration"),
+    NOT_IMPLEMENTED(501, "NotImplemented"),
+    PRECONDITION_FAILED(412, "PreconditionFailed"),
+    REQUEST_HEADER_SECTION_TOO_LARGE(400, "RequestHeaderSectionTooLarge"),
+    REQUEST_TIME_TOO_SKEWED(403, "RequestTimeTooSkewed"),
+    REQUEST_TIMEOUT(400, "RequestTimeout"),
+    SERVICE_UNAVAILABLE(503, "ServiceUnavailable"),
+    SIGNATURE_DOES_NOT_MATCH(403, "SignatureDoesNotMatch"),
+    SLOW_DOWN(503, "SlowDown"),
+    TOO_MANY_BUCKETS(400, "TooManyBuckets");
+
+    private final int status;
+    private final String code;
+
+    S3Error(int status, String code) {
+        this.status = status;
+        this.code = code;
+    }
+
+    public static S3Error of(Refusal refusal) {
+        return switch (refusal) {
+            case NO_SUCH_BUCKET -> NO_SUCH_BUCKET;
+            case NO_SUCH_KEY -> NO_SUCH_KEY;
+            case NO_SUCH_UPLOAD -> NO_SUCH_UPLOAD;
+            case NO_SUCH_ACCESS_KEY -> INVALID_ACCESS_KEY_ID;
+            case NO_SUCH_TENANT, DENIED -> ACCESS_DENIED;
+            case BUCKET_EXISTS -> BUCKET_ALREADY_EXISTS;
+            case BUCKET_NOT_EMPTY -> BUCKET_NOT_EMPTY;
+            case TOO_MANY_BUCKETS -> TOO_MANY_BUCKETS;
+            case INVALID_BUCKET_NAME -> INVALID_BUCKET_NAME;
+            case KEY_TOO_LONG -> KEY_TOO_LONG;
+            case METADATA_TOO_LARGE -> METADATA_TOO_LARGE;
+            case TOO_LARGE -> ENTITY_TOO_LARGE;
+            case INCOMPLETE_BODY -> INCOMPLETE_BODY;
+            case BAD_DIGEST, BAD_CHECKSUM -> BAD_DIGEST;
+            case PRECONDITION_FAILED -> PRECONDITION_FAILED;
+            case INVALID_PART -> INVALID_PART;
+            case INVALID_PART_ORDER -> INVALID_PART_ORDER;
+            case PART_TOO_SMALL -> ENTITY_TOO_SMALL;
+            case INVALID_ARGUMENT -> INVALID_ARGUMENT;
+            case INVALID_REQUEST -> INVALID_REQUEST;
+            case OUT_OF_SPACE -> INSUFFICIENT_STORAGE;
+            case BUSY -> SLOW_DOWN;
+            case UNAVAILABLE -> SERVICE_UNAVAILABLE;
+            case DAMAGED -> INTERNAL_ERROR;
+        };
+    }
+
+    public int status() {
+        return status;
+    }
+
+    public String code() {
+        return code;
+    }
+
+    public S3Exception because(String message) {
+        return new S3Exception(this, message);
+    }
+}

@@ -1,0 +1,17 @@
+package io.skerry.s3.protocol;
+
+/** A request that the gateway refuses. It is an expected outcome, and pays for no stack trace. */
+public final class S3Exception extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final S3Error error;
+
+    S3Exception(S3Error error, String message) {
+        super(message, null, true, false);
+        this.error = error;
+    }
+
+    public S3Error error() {
+        return error;
+    }
+}
