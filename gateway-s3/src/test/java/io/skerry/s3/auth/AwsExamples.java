@@ -1,0 +1,46 @@
+package io.skerry.s3.auth;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.skerry.api.Caller;
+import io.skerry.api.Credentials;
+import io.skerry.s3.protocol.S3Error;
+import io.skerry.s3.protocol.S3Exception;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** The key and the time of the worked examples in AWS's description of Signature Version 4. */
+public final class AwsExamples {
+    public static final Credentials KEY = new Credentials("AKIAIOSFODNN7EXAMPLE",
+            "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY");
+    public static final Instant TIME = Instant.parse("2013-05-24T00:00:00Z");
+    public static final String HOST = "examplebucket.s3.amazonaws.com";
+
+    private AwsExamples() {}
+
+    public static Authenticator authenticator(Instant now) {
+        return new Authenticator(accessKey -> Optional.of(new Caller(KEY, "tenant", null))
+                .filter(_ -> accessKey.equals(KEY.accessKey())), InstantSource.fixed(now));
+    }
+
+    /** Headers that are all signed, from lower-case names and their values in turn. */
+    public static HttpHeaders signed(String signature, String... namesAndValues) {
+        HttpHeaders headers = new DefaultHttpHeaders().add("x-amz-date", "20130524T000000Z");
+        for (int at = 0; at < namesAndValues.length; at += 2) {
+            headers.add(namesAndValues[at], namesAndValues[at + 1]);
+        }
+        String names = String.join(";", new TreeSet<>(headers.names()));
+        return headers.add("Authorization", "AWS4-HMAC-SHA256 Credential=" + KEY.accessKey()
+                + "/20130524/us-east-1/s3/aws4_request,SignedHeaders=" + names + ",Signature=" + signature);
+    }
+
+    public static void assertRefused(S3Error error, ThrowingCallable call) {
+        assertThatThrownBy(call).isInstanceOfSatisfying(S3Exception.class, e -> assertThat(e.error()).isEqualTo(error));
+    }
+}
