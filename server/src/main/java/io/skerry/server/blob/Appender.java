@@ -111,24 +111,6 @@ final class Appender {
         }
     }
 
-    /**
-     * Removes what a failed sync left in doubt. The kernel may go on showing those bytes without ever writing them,
-     * and the next start would adopt them.
-     */
-    void discardUnsynced() throws IOException {
-        lock.lock();
-        try {
-            long synced = sync.synced();
-            if (!sync.isInService() && synced < end()) {
-                file.truncate(Address.offset(synced));
-                segments.setSize(head, Address.offset(synced));
-                index.dropUnsynced(synced);
-            }
-        } finally {
-            lock.unlock();
-        }
-    }
-
     void close() {
         lock.lock();
         try {

@@ -12,13 +12,11 @@ import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 /**
  * A directory that stores pieces. Any number of threads may write and read, and one at a time frees and compacts.
  * Calls block, ignore interrupts, and fail with a {@link StoreException}.
@@ -29,7 +27,6 @@ public final class Device implements AutoCloseable {
     /** A sealed frame, and the unit of checksums and reads. */
     public static final int FRAME_BYTES = Piece.FRAME_BYTES;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Device.class);
     /** With this many pieces waiting for the index, writers do its work. */
     private static final int MAX_RECENT_PIECES = 16_384;
 
@@ -65,12 +62,13 @@ public final class Device implements AutoCloseable {
         Counter syncs = metrics.counter("skerry.device.syncs", tags);
         Counter copiedBytes = metrics.counter("skerry.device.compacted.bytes", tags);
         writtenBytes = metrics.counter("skerry.device.written.bytes", tags);
+        sync = new SharedSync(recovered.headFile(), index.checkpoint(), problems, syncs);
         meters = List.of(syncs, copiedBytes, writtenBytes,
+                Gauge.builder("skerry.device.unsynced.bytes", sync::unsyncedBytes).tags(tags).register(metrics),
                 Gauge.builder("skerry.device.used.bytes", segments::usedBytes).tags(tags).register(metrics),
                 Gauge.builder("skerry.device.free.bytes", space::aboveReserve).tags(tags).register(metrics),
                 Gauge.builder("skerry.device.problems", () -> problems.list().size()).tags(tags).register(metrics));
 
-        sync = new SharedSync(recovered.headFile(), index.checkpoint(), problems, syncs);
         appender = new Appender(disk, cluster, options.segmentBytes(), recovered, space, sync);
         compactor = new Compactor(segments, index, appender, sync, space, problems, copiedBytes);
         housekeeper = new Housekeeper(durability, appender, sync, index, space, problems);
@@ -111,18 +109,18 @@ public final class Device implements AutoCloseable {
         }
         FrameChecksums checksums = FrameChecksums.of(piece, frames);
         writtenSinceUpkeep = true;
-        try {
-            long end = appender.append(piece, checksums, frames);
-            if (durability == Durability.SYNC) {
-                sync.await(end);
-            }
-        } catch (StoreException e) {
-            discardUnacknowledged();
-            throw e;
+        long end = appender.append(piece, checksums, frames);
+        if (durability == Durability.SYNC) {
+            sync.await(end);
         }
         problems.clear(piece.key());
         writtenBytes.increment(piece.length());
         return checksums.summary();
+    }
+
+    /** Makes everything written so far durable, on a relaxed device too. It is free if nothing is pending. */
+    public void sync() {
+        appender.syncAll();
     }
 
     /** Refuses as a write of this many bytes would, without asking the disk unless it is nearly full. */
@@ -143,8 +141,10 @@ public final class Device implements AutoCloseable {
                 if (segment != null) {
                     return new PieceReader(stored, segments, segment, problems);
                 }
+            } catch (NoSuchFileException _) {
+                throw PieceReader.damaged(stored, problems);
             } catch (IOException e) {
-                throw PieceReader.failure(e, stored, problems);
+                throw new StoreException(Refusal.UNAVAILABLE, "Cannot open the segment of " + key, e);
             }
             // Compaction moved or dropped the piece after the look-up.
             triedAddress = stored.address();
@@ -238,16 +238,5 @@ public final class Device implements AutoCloseable {
             appender.syncAll();
         }
         index.catchUp(sync.synced());
-    }
-
-    /** A relaxed device has acknowledged its unsynced pieces, so they stay for as long as they can be read. */
-    private void discardUnacknowledged() {
-        try {
-            if (durability == Durability.SYNC) {
-                appender.discardUnsynced();
-            }
-        } catch (IOException | StoreException e) {
-            LOG.debug("Cannot discard the writes whose sync failed", e);
-        }
     }
 }

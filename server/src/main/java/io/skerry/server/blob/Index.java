@@ -144,13 +144,6 @@ final class Index implements AutoCloseable {
         }
     }
 
-    /** Forgets the pieces whose sync failed. */
-    synchronized void dropUnsynced(long synced) {
-        catchUp(synced);
-        recentInOrder.clear();
-        recent.clear();
-    }
-
     /** Records all the pieces from the checkpoint up to a new one. Of two with one key the later epoch stays. */
     synchronized void adopt(List<StoredPiece> pieces, long newCheckpoint) {
         Change change = new Change();

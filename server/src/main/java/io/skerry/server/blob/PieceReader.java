@@ -7,7 +7,6 @@ import io.skerry.api.StoreException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.NoSuchFileException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Reads one piece, which stays readable until this is closed even if it is moved or freed. For one thread at a time. */
@@ -47,8 +46,11 @@ public final class PieceReader implements AutoCloseable {
         int length = stored.piece().frameLength(frame);
         try {
             requireNonNull(segment.file).read(ByteBuffer.wrap(into, 0, length), stored.frameOffset(frame));
+        } catch (EOFException _) {
+            throw damaged(stored, problems);
         } catch (IOException e) {
-            throw failure(e, stored, problems);
+            problems.report(stored.key(), "could not read " + stored.key() + ": " + e.getMessage());
+            throw new StoreException(Refusal.UNAVAILABLE, "The disk could not read " + stored.key(), e);
         }
         if (!stored.checksums().matches(frame, into, length)) {
             throw damaged(stored, problems);
@@ -61,14 +63,6 @@ public final class PieceReader implements AutoCloseable {
         if (!closed.getAndSet(true)) {
             segments.unpin(segment);
         }
-    }
-
-    static StoreException failure(IOException cause, StoredPiece stored, Problems problems) {
-        if (cause instanceof EOFException || cause instanceof NoSuchFileException) {
-            return damaged(stored, problems);
-        }
-        problems.report(stored.key(), "could not read " + stored.key() + ": " + cause.getMessage());
-        return new StoreException(Refusal.UNAVAILABLE, "The disk could not read " + stored.key(), cause);
     }
 
     static StoreException damaged(StoredPiece stored, Problems problems) {

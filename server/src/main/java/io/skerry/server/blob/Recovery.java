@@ -114,12 +114,12 @@ final class Recovery {
             }
             List<Span> spans = scan(scanner, from, checkFrames);
             if (last) {
-                end = startOfTornTail(spans, end);
+                long synced = Math.max(from, witnessed(spans));
+                end = startOfTornTail(spans, synced, end);
                 if (end < scanner.sizeBytes()) {
                     TornTails.cut(disk, dir, segment, file, end);
                 }
-                // If only the process died, these bytes may be nowhere but in the page cache.
-                file.sync();
+                makeDurable(file, synced, end);
             }
             segments.setSize(segment, end);
             index.adopt(piecesBefore(end, segment, spans), Address.of(segment.number, end));
@@ -144,13 +144,25 @@ final class Recovery {
         return spans;
     }
 
-    private static long startOfTornTail(List<Span> spans, long sizeBytes) {
-        long synced = 0;
-        for (Span span : spans) {
-            if (span.header() != null) {
-                synced = Math.max(synced, span.header().syncedOffset());
-            }
+    /** How much of the segment its own records say was synced. */
+    private static long witnessed(List<Span> spans) {
+        return spans.stream().mapToLong(span -> span.header() == null ? 0 : span.header().syncedOffset()).max()
+                .orElse(0);
+    }
+
+    /**
+     * If only the process died, these bytes may be nowhere but in the page cache. If a sync of them failed, the kernel
+     * even takes them for written, so they are written again first.
+     */
+    private void makeDurable(DiskFile file, long from, long until) throws IOException {
+        for (long offset = from; offset < until; offset += window.capacity()) {
+            file.read(window.clear().limit((int) Math.min(window.capacity(), until - offset)), offset);
+            file.write(window.flip(), offset);
         }
+        file.sync();
+    }
+
+    private static long startOfTornTail(List<Span> spans, long synced, long sizeBytes) {
         for (Span span : spans) {
             if (!span.sound() && span.end() > synced) {
                 return Math.max(span.start(), synced);

@@ -47,6 +47,10 @@ final class SharedSync {
         return synced;
     }
 
+    synchronized long unsyncedBytes() {
+        return written - synced;
+    }
+
     /** Everything before the address has been written. */
     void advance(long address) {
         written = address;

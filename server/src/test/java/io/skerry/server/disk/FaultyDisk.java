@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -312,7 +312,8 @@ public final class FaultyDisk implements Disk {
     private final class Inode {
         final RandomAccessFile content;
         final List<Change> unsynced = new ArrayList<>();
-        final List<Change> droppedByFailedSync = new ArrayList<>();
+        /** Offsets of bytes that can be read, and that a failed sync kept from the disk. */
+        final BitSet dropped = new BitSet();
         long size;
 
         Inode(Path file) throws IOException {
@@ -343,11 +344,10 @@ public final class FaultyDisk implements Disk {
                 put(change.position, change.overwritten, 0, change.overwritten.length);
                 resize(change.oldSize);
             }
-            for (Change change : droppedByFailedSync) {
-                if (change.written != null && change.position < size) {
-                    int length = (int) Math.min(change.written.length, size - change.position);
-                    put(change.position, Arrays.copyOf(change.overwritten, length), 0, length);
-                }
+            for (int from = dropped.nextSetBit(0); from >= 0 && from < size;) {
+                int length = (int) Math.min(dropped.nextClearBit(from), size) - from;
+                put(from, new byte[length], 0, length);
+                from = dropped.nextSetBit(from + length);
             }
             if (random.nextInt(4) > 0) {
                 for (Change change : unsynced) {
@@ -437,9 +437,14 @@ public final class FaultyDisk implements Disk {
                 if (!ignoreSyncs) {
                     inode.unsynced.removeAll(new HashSet<>(covered));
                 }
+                for (Change change : covered) {
+                    if (change.written != null) {
+                        int from = Math.toIntExact(change.position);
+                        inode.dropped.set(from, from + change.written.length, failNextSync);
+                    }
+                }
                 if (failNextSync) {
                     failNextSync = false;
-                    inode.droppedByFailedSync.addAll(covered);
                     throw new IOException("Input/output error");
                 }
             }
@@ -460,7 +465,6 @@ public final class FaultyDisk implements Disk {
                 checkOpen();
                 if (size < inode.size) {
                     inode.unsynced.add(new Change(size, null, inode.read(size, inode.size), inode.size));
-                    inode.droppedByFailedSync.removeIf(change -> change.position >= size);
                     inode.resize(size);
                 }
             }

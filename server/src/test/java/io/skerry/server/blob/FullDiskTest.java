@@ -1,0 +1,78 @@
+package io.skerry.server.blob;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skerry.api.Refusal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class FullDiskTest extends RigTest {
+    private static final int CAPACITY = 5 << 20;
+
+    @Test
+    void writesStopAtTheReserveAndGoOnAfterDeletes() throws IOException {
+        rig.options = new DeviceOptions(Durability.SYNC, 1 << 20, 2 << 20);
+        rig.disk.setCapacity(CAPACITY);
+        rig.open();
+        List<Piece> pieces = fill();
+
+        assertThat(rig.device.usedBytes()).isBetween((3L << 20) - 110_000, 3L << 20);
+        assertThat(rig.device.freeBytes()).isLessThan(110_000);
+        Rig.assertRefused(Refusal.OUT_OF_SPACE, () -> rig.device.checkRoom(110_000));
+
+        // No segment dies whole, so only copying into the reserve can help.
+        List<Piece> kept = IntStream.range(0, pieces.size() / 4).mapToObj(i -> pieces.get(4 * i)).toList();
+        pieces.stream().filter(piece -> !kept.contains(piece)).forEach(rig.device::free);
+        rig.compact();
+        assertThat(fill()).hasSizeGreaterThan(pieces.size() / 2);
+        rig.assertReadable(kept);
+    }
+
+    @Test
+    void aWriteThatMeetsAFullDiskLeavesNothingBehind() throws IOException {
+        rig.disk.setCapacity(CAPACITY);
+        rig.disk.hideCapacity();
+        rig.open();
+        List<Piece> pieces = fill();
+        assertThat(rig.device.usedBytes()).isEqualTo(rig.segmentFileBytes());
+
+        rig.disk.setCapacity(2 * CAPACITY);
+        pieces.addAll(fill());
+        assertThat(rig.crashAndOpen().problems()).isEmpty();
+        assertThat(rig.list()).isEqualTo(pieces);
+        rig.assertReadable(pieces);
+    }
+
+    @Test
+    void aDiskWithNoByteFreeStartsReadsAndGivesSpaceBack() throws IOException {
+        rig.open();
+        List<Piece> pieces = rig.write(35, 100_000);
+        rig.device.close();
+        rig.disk.setCapacity(0);
+
+        rig.open();
+        rig.assertReadable(pieces);
+        pieces.forEach(rig.device::free);
+        rig.compact();
+        assertThat(rig.segmentFileBytes()).isZero();
+
+        // The index could not be flushed, and still has the pieces. They are not taken for lost.
+        assertThat(rig.crashAndOpen().problems()).isEmpty();
+        assertThat(rig.list()).isEmpty();
+        rig.compact();
+        assertThat(rig.files("segments")).hasSize(1);
+    }
+
+    private List<Piece> fill() {
+        List<Piece> written = new ArrayList<>();
+        Rig.assertRefused(Refusal.OUT_OF_SPACE, () -> {
+            while (written.size() < 1000) {
+                written.add(rig.write(100_000));
+            }
+        });
+        return written;
+    }
+}
