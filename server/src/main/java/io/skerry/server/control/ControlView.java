@@ -1,0 +1,69 @@
+package io.skerry.server.control;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.kv.Cursor;
+import io.skerry.server.kv.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the control group's rows. */
+public final class ControlView {
+    private final Rows rows;
+
+    public ControlView(Rows rows) {
+        this.rows = rows;
+    }
+
+    /** Null until the cluster has been founded. */
+    public @Nullable ClusterRecord cluster() {
+        return row(ControlKeys.CLUSTER, ClusterRecord::read);
+    }
+
+    public TenantRecord tenant(String name) {
+        TenantRecord tenant = row(ControlKeys.tenant(name), TenantRecord::read);
+        if (tenant == null) {
+            throw new StoreException(Refusal.NO_SUCH_TENANT, "There is no tenant named " + name);
+        }
+        return tenant;
+    }
+
+    public @Nullable AccessKeyRecord accessKey(String accessKey) {
+        return row(ControlKeys.accessKey(accessKey), AccessKeyRecord::read);
+    }
+
+    public List<AccessKeyRecord> accessKeys() {
+        return table(ControlKeys.ACCESS_KEYS, AccessKeyRecord::read);
+    }
+
+    public @Nullable BucketRecord bucket(String name) {
+        return row(ControlKeys.bucket(name), BucketRecord::read);
+    }
+
+    public List<BucketRecord> buckets() {
+        return table(ControlKeys.BUCKETS, BucketRecord::read);
+    }
+
+    Counts counts() {
+        return Objects.requireNonNullElse(row(ControlKeys.COUNTS, Counts::read), Counts.ZERO);
+    }
+
+    private <T> @Nullable T row(byte[] key, Function<Decoder, T> reader) {
+        byte[] value = rows.get(key);
+        return value == null ? null : reader.apply(new Decoder(value));
+    }
+
+    private <T> List<T> table(byte[] prefix, Function<Decoder, T> reader) {
+        List<T> found = new ArrayList<>();
+        try (Cursor cursor = rows.scanPrefix(prefix)) {
+            while (cursor.next()) {
+                found.add(reader.apply(new Decoder(cursor.value())));
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,146 @@
+package io.skerry.server.namespace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skerry.api.ListQuery;
+import io.skerry.api.ObjectInfo;
+import io.skerry.api.Page;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.api.UploadInfo;
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Id;
+import io.skerry.server.kv.Cursor;
+import io.skerry.server.kv.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one bucket's rows. */
+public final class BucketView {
+    final Rows rows;
+    final Keys keys;
+
+    public BucketView(Rows rows, long bucket) {
+        this.rows = rows;
+        this.keys = new Keys(bucket);
+    }
+
+    public static StoreException noSuchBucket() {
+        return new StoreException(Refusal.NO_SUCH_BUCKET, "The bucket does not exist");
+    }
+
+    public static StoreException noSuchKey() {
+        return new StoreException(Refusal.NO_SUCH_KEY, "The key does not exist");
+    }
+
+    public static StoreException noSuchUpload() {
+        return new StoreException(Refusal.NO_SUCH_UPLOAD,
+                "The upload does not exist: its id is wrong, or it was aborted or completed");
+    }
+
+    /** Null if this shard has never heard of the bucket. */
+    public @Nullable BucketRow bucket() {
+        return row(keys.bucketRow(), BucketRow::read);
+    }
+
+    public BucketRow liveBucket() {
+        BucketRow bucket = bucket();
+        if (bucket == null || bucket.state != BucketRow.State.LIVE) {
+            throw noSuchBucket();
+        }
+        return bucket;
+    }
+
+    /** The object at a key. The bucket's row is read only on a miss: a deleted bucket has no objects. */
+    public @Nullable StoredObject object(String key) {
+        byte[] path = key.getBytes(UTF_8);
+        long inode = Inode.ROOT;
+        for (int at = 0; at < path.length;) {
+            byte[] name = Bytes.nameAt(path, at);
+            Entry entry = entry(inode, name);
+            if (entry == null) {
+                liveBucket();
+                return null;
+            }
+            inode = entry.inode();
+            at += name.length;
+        }
+        return inode(inode).object();
+    }
+
+    public Page<ObjectInfo> listObjects(ListQuery query) {
+        liveBucket();
+        try (TreeWalk walk = new TreeWalk(this, query.prefix().getBytes(UTF_8))) {
+            return Listing.page(walk, query);
+        }
+    }
+
+    /** @param afterUpload if not null, the younger uploads of the key {@code query.after()} are listed too */
+    public Page<UploadInfo> listUploads(ListQuery query, @Nullable Id afterUpload) {
+        liveBucket();
+        try (UploadWalk walk = new UploadWalk(this, query.prefix().getBytes(UTF_8), afterUpload)) {
+            return Listing.page(walk, query);
+        }
+    }
+
+    public UploadRow upload(String key, Id id) {
+        liveBucket();
+        UploadRow upload = row(keys.upload(key.getBytes(UTF_8), id.low()), UploadRow::read);
+        if (upload == null || !upload.id().equals(id)) {
+            throw noSuchUpload();
+        }
+        return upload;
+    }
+
+    public @Nullable PartRow part(Id upload, int number) {
+        return row(keys.part(upload, number), PartRow::read);
+    }
+
+    /** The parts numbered above {@code after}. */
+    public List<PartRow> parts(Id upload, int after, int limit) {
+        return range(Bytes.successor(keys.part(upload, after)), Rows.endOf(keys.parts(upload)), limit, PartRow::read);
+    }
+
+    public @Nullable ChunkRow chunk(Id chunk) {
+        return row(keys.chunk(chunk), ChunkRow::read);
+    }
+
+    public List<StagedStream> stagedStreams(int limit) {
+        return range(keys.stagedStreams(), Rows.endOf(keys.stagedStreams()), limit, StagedStream::read);
+    }
+
+    /** The garbage queue from that place on, oldest first. */
+    public List<Garbage> garbage(long from, int limit) {
+        return range(keys.garbage(from), keys.garbage(Long.MAX_VALUE), limit, Garbage::read);
+    }
+
+    @Nullable
+    Entry entry(long directory, byte[] name) {
+        return row(keys.entry(directory, name), Entry::read);
+    }
+
+    Inode inode(long number) {
+        Inode inode = row(keys.inode(number), Inode::read);
+        if (inode == null) {
+            throw new IllegalStateException("Inode " + number + " of bucket " + keys.bucket() + " is missing");
+        }
+        return inode;
+    }
+
+    <T> @Nullable T row(byte[] key, Function<Decoder, T> reader) {
+        byte[] value = rows.get(key);
+        return value == null ? null : reader.apply(new Decoder(value));
+    }
+
+    private <T> List<T> range(byte[] from, byte[] until, int limit, Function<Decoder, T> reader) {
+        List<T> found = new ArrayList<>();
+        try (Cursor cursor = rows.scan(from, until)) {
+            while (found.size() < limit && cursor.next()) {
+                found.add(reader.apply(new Decoder(cursor.value())));
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,39 @@
+package io.skerry.server.namespace;
+
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.Id;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that nothing leads to any more, waiting for the reaper.
+ *
+ * @param id of the chunk, stream or upload
+ * @param blob for {@link Kind#BLOB}
+ */
+public record Garbage(long number, long queued, Kind kind, Id id, @Nullable Blob blob) {
+    private static final int FORMAT = 1;
+
+    /** Stored by position, so new kinds go last. */
+    public enum Kind {
+        /** A chunk whose count reached 0. */
+        CHUNK,
+        /** A sealing of a chunk that has another. */
+        BLOB,
+        EXTENTS,
+        /** The parts of an upload that no object took. */
+        PARTS,
+        SPANS
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    void write(Encoder out) {
+        out.tag(FORMAT).number(number).fixed(queued).tag(kind.ordinal()).id(id).optional(blob, Blob::write);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    static Garbage read(Decoder in) {
+        in.version("garbage row", FORMAT);
+        return new Garbage(in.number(), in.fixed(), Kind.values()[in.tag()], in.id(), in.optional(Blob::read));
+    }
+}

@@ -1,0 +1,95 @@
+package io.skerry.server.namespace;
+
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.Id;
+
+/** The keys of a bucket's rows: its id, a table byte, then the table's own key. */
+record Keys(long bucket) {
+    /** The one row of scope 0, which says whose shard this is. */
+    static final byte[] SHARD = new Encoder().fixed(0).tag('S').toBytes();
+
+    /** Sorts before the bucket's other tables, so that a purge can leave it as the tombstone. */
+    byte[] bucketRow() {
+        return table('B', 0).toBytes();
+    }
+
+    byte[] endOfBucket() {
+        return new Encoder(Long.BYTES).fixed(bucket + 1).toBytes();
+    }
+
+    byte[] entry(long directory, byte[] name) {
+        return table('e', Long.BYTES + name.length).fixed(directory).raw(name).toBytes();
+    }
+
+    byte[] cookie(long directory, long cookie) {
+        return table('c', 2 * Long.BYTES).fixed(directory).fixed(cookie).toBytes();
+    }
+
+    byte[] inode(long number) {
+        return table('i', Long.BYTES).fixed(number).toBytes();
+    }
+
+    byte[] chunk(Id chunk) {
+        return table('k', Id.BYTES).id(chunk).toBytes();
+    }
+
+    byte[] extents(Id stream) {
+        return table('x', Id.BYTES).id(stream).toBytes();
+    }
+
+    /** Keyed by its end, so that the extent holding an offset is the first one above it. */
+    byte[] extent(Id stream, long end) {
+        return table('x', Id.BYTES + Long.BYTES).id(stream).fixed(end).toBytes();
+    }
+
+    byte[] stagedStreams() {
+        return table('w', 0).toBytes();
+    }
+
+    byte[] stagedStream(Id stream) {
+        return table('w', Id.BYTES).id(stream).toBytes();
+    }
+
+    /** The uploads whose keys start with these bytes, which are raised by one so that a zero can end the key. */
+    byte[] uploads(byte[] keyPrefix) {
+        Encoder out = table('u', keyPrefix.length);
+        for (byte next : keyPrefix) {
+            out.tag(next + 1);
+        }
+        return out.toBytes();
+    }
+
+    byte[] upload(byte[] key, long number) {
+        return new Encoder().raw(uploads(key)).tag(0).fixed(number).toBytes();
+    }
+
+    byte[] parts(Id upload) {
+        return table('p', Id.BYTES).id(upload).toBytes();
+    }
+
+    byte[] part(Id upload, int number) {
+        return table('p', Id.BYTES + Long.BYTES).id(upload).fixed(number).toBytes();
+    }
+
+    byte[] spans(Id upload) {
+        return table('s', Id.BYTES).id(upload).toBytes();
+    }
+
+    byte[] span(Id upload, int position) {
+        return table('s', Id.BYTES + Long.BYTES).id(upload).fixed(position).toBytes();
+    }
+
+    byte[] garbage(long number) {
+        return table('g', Long.BYTES).fixed(number).toBytes();
+    }
+
+    /** The number with which a key ends. */
+    static long lastNumber(byte[] key) {
+        return new Decoder(key, key.length - Long.BYTES).fixed();
+    }
+
+    private Encoder table(char table, int keyBytes) {
+        return new Encoder(Long.BYTES + 1 + keyBytes).fixed(bucket).tag(table);
+    }
+}

@@ -1,0 +1,70 @@
+package io.skerry.server.namespace;
+
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Id;
+import io.skerry.server.kv.Rows;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Takes garbage apart, a bounded number of rows to a command. */
+final class Reaping {
+    static final int ROWS_PER_COMMAND = 512;
+
+    private final Edit edit;
+    private final References references;
+    private int budget = ROWS_PER_COMMAND;
+
+    Reaping(Edit edit) {
+        this.edit = edit;
+        this.references = new References(edit);
+    }
+
+    /** An item that is not finished within the budget stays in the queue. */
+    void reap(List<Long> numbers) {
+        for (long number : numbers) {
+            if (budget <= 0) {
+                return;
+            }
+            Garbage garbage = edit.view.row(edit.keys.garbage(number), Garbage::read);
+            if (garbage != null && dismantle(garbage)) {
+                edit.delete(edit.keys.garbage(number));
+                edit.bucket.garbage--;
+            }
+            budget--;
+        }
+    }
+
+    /** Removes rows of a deleted bucket, from a key on. Returns the key to go on from, or nothing at the end. */
+    byte[] purge(byte[] from) {
+        byte[] first = Bytes.successor(edit.keys.bucketRow());
+        List<Map.Entry<byte[], byte[]>> taken = edit.take(Arrays.compareUnsigned(from, first) > 0 ? from : first,
+                edit.keys.endOfBucket(), budget);
+        return taken.size() < budget ? Bytes.EMPTY : taken.getLast().getKey();
+    }
+
+    private boolean dismantle(Garbage garbage) {
+        Id id = garbage.id();
+        return switch (garbage.kind()) {
+            case BLOB -> true;
+            case CHUNK -> {
+                ChunkRow row = edit.view.chunk(id);
+                if (row != null && row.references() == 0 && row.garbageNumber() == garbage.number()) {
+                    edit.delete(edit.keys.chunk(id));
+                }
+                yield true;
+            }
+            case EXTENTS -> drain(edit.keys.extents(id), row -> references.release(Slice.read(row).chunk()));
+            case PARTS -> drain(edit.keys.parts(id), row -> references.release(PartRow.read(row).content()));
+            case SPANS -> drain(edit.keys.spans(id), row -> references.release(Span.read(row).part().content()));
+        };
+    }
+
+    private boolean drain(byte[] prefix, Consumer<Decoder> release) {
+        List<Map.Entry<byte[], byte[]>> taken = edit.take(prefix, Rows.endOf(prefix), budget);
+        taken.forEach(row -> release.accept(new Decoder(row.getValue())));
+        budget -= taken.size();
+        return budget > 0;
+    }
+}

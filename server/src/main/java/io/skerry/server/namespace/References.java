@@ -1,0 +1,135 @@
+package io.skerry.server.namespace;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.codec.Id;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the uses of chunks, in the same command as the rows that use them. */
+final class References {
+    private final Edit edit;
+
+    References(Edit edit) {
+        this.edit = edit;
+    }
+
+    /** Adds to a stream that is still being written. At offset 0 that starts it. */
+    void stage(Id stream, Id node, long offset, List<Reference> references) {
+        unstage(stream, offset);
+        long length = append(stream, offset, references);
+        edit.put(edit.keys.stagedStream(stream), new StagedStream(stream, node, length), StagedStream::write);
+        edit.bucket.stagedStreams++;
+    }
+
+    /** Gives up a stream, unless it has been published or given up already. */
+    void abandon(Id stream) {
+        StagedStream staged = staged(stream);
+        if (staged != null) {
+            unstage(stream, staged.length());
+            edit.discard(Garbage.Kind.EXTENTS, stream, null);
+        }
+    }
+
+    /** Takes over a draft's references. The caller stores the content, and one day releases it. */
+    Content adopt(Draft draft) {
+        if (draft.content() instanceof Content.Extents(Id stream)) {
+            long offset = draft.size();
+            for (Reference reference : draft.tail()) {
+                offset -= reference.slice().length();
+            }
+            unstage(stream, offset);
+            append(stream, offset, draft.tail());
+        } else {
+            draft.tail().forEach(this::acquire);
+        }
+        return draft.content();
+    }
+
+    /** Takes constant time: anything with more than one reference is left to the reaper. */
+    void release(Content content) {
+        switch (content) {
+            case Content.Empty _, Content.Inline _ -> {
+                // Its bytes go with its row.
+            }
+            case Content.Single(Slice slice) -> release(slice.chunk());
+            case Content.Extents(Id stream) -> edit.discard(Garbage.Kind.EXTENTS, stream, null);
+            case Content.Parts(Id upload, _) -> edit.discard(Garbage.Kind.SPANS, upload, null);
+        }
+    }
+
+    void release(Id chunk) {
+        ChunkRow row = edit.view.chunk(chunk);
+        if (row == null || row.references() == 0) {
+            throw new IllegalStateException("Chunk " + chunk + " is released more often than it was used");
+        }
+        long left = row.references() - 1;
+        save(chunk, new ChunkRow(left, left == 0 ? edit.discard(Garbage.Kind.CHUNK, chunk, null) : 0, row.blob()));
+    }
+
+    private long append(Id stream, long offset, List<Reference> references) {
+        long end = offset;
+        for (Reference reference : references) {
+            acquire(reference);
+            end += reference.slice().length();
+            edit.put(edit.keys.extent(stream, end), reference.slice(), Slice::write);
+        }
+        return end;
+    }
+
+    private void unstage(Id stream, long expectedLength) {
+        StagedStream staged = staged(stream);
+        if ((staged == null ? 0 : staged.length()) != expectedLength) {
+            throw ContentMap.reclaimed();
+        }
+        if (staged != null) {
+            edit.delete(edit.keys.stagedStream(stream));
+            edit.bucket.stagedStreams--;
+        }
+    }
+
+    private @Nullable StagedStream staged(Id stream) {
+        return edit.view.row(edit.keys.stagedStream(stream), StagedStream::read);
+    }
+
+    private void acquire(Reference reference) {
+        Id chunk = reference.slice().chunk();
+        ChunkRow row = edit.view.chunk(chunk);
+        Blob arrived = reference.blob();
+        if (arrived != null) {
+            checkEpochs(arrived);
+        }
+        if (row != null) {
+            Blob kept = arrived == null ? row.blob() : keepOne(chunk, row.blob(), arrived);
+            save(chunk, new ChunkRow(row.references() + 1, 0, kept));
+        } else if (arrived != null) {
+            save(chunk, new ChunkRow(1, 0, arrived));
+        } else {
+            throw ContentMap.reclaimed();
+        }
+    }
+
+    /** Prefers the new sealing of a known chunk, since the old one may have decayed unnoticed. */
+    private Blob keepOne(Id chunk, Blob old, Blob arrived) {
+        boolean asWellProtected = spares(arrived) >= spares(old);
+        edit.discard(Garbage.Kind.BLOB, chunk, asWellProtected ? old : arrived);
+        return asWellProtected ? arrived : old;
+    }
+
+    private static int spares(Blob blob) {
+        return blob.pieces().size() - blob.dataPieces();
+    }
+
+    private void checkEpochs(Blob blob) {
+        for (Blob.Placement piece : blob.pieces()) {
+            if (edit.bucket.refusesEpoch(piece.epoch())) {
+                throw new StoreException(Refusal.UNAVAILABLE,
+                        "The write stalled for so long that its data may have been swept: send it again");
+            }
+        }
+    }
+
+    private void save(Id chunk, ChunkRow row) {
+        edit.put(edit.keys.chunk(chunk), row, ChunkRow::write);
+    }
+}
