@@ -15,6 +15,7 @@ import io.skerry.server.kv.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one bucket's rows. */
@@ -100,20 +101,21 @@ public final class BucketView {
 
     /** The parts numbered above {@code after}. */
     public List<PartRow> parts(Id upload, int after, int limit) {
-        return range(Bytes.successor(keys.part(upload, after)), Rows.endOf(keys.parts(upload)), limit, PartRow::read);
+        return range(Bytes.successor(keys.part(upload, after)), Rows.endOf(keys.parts(upload)), PartRow::read,
+                _ -> true, limit);
     }
 
     public @Nullable ChunkRow chunk(Id chunk) {
         return row(keys.chunk(chunk), ChunkRow::read);
     }
 
-    public List<StagedStream> stagedStreams(int limit) {
-        return range(keys.stagedStreams(), Rows.endOf(keys.stagedStreams()), limit, StagedStream::read);
+    public List<StagedStream> stagedStreams(Predicate<StagedStream> wanted, int limit) {
+        return range(keys.stagedStreams(), Rows.endOf(keys.stagedStreams()), StagedStream::read, wanted, limit);
     }
 
     /** The garbage queue from that place on, oldest first. */
-    public List<Garbage> garbage(long from, int limit) {
-        return range(keys.garbage(from), keys.garbage(Long.MAX_VALUE), limit, Garbage::read);
+    public List<Garbage> garbage(long from, Predicate<Garbage> wanted, int limit) {
+        return range(keys.garbage(from), keys.garbage(Long.MAX_VALUE), Garbage::read, wanted, limit);
     }
 
     @Nullable
@@ -134,11 +136,14 @@ public final class BucketView {
         return value == null ? null : reader.apply(new Decoder(value));
     }
 
-    private <T> List<T> range(byte[] from, byte[] until, int limit, Function<Decoder, T> reader) {
+    private <T> List<T> range(byte[] from, byte[] until, Function<Decoder, T> reader, Predicate<T> wanted, int limit) {
         List<T> found = new ArrayList<>();
         try (Cursor cursor = rows.scan(from, until)) {
             while (found.size() < limit && cursor.next()) {
-                found.add(reader.apply(new Decoder(cursor.value())));
+                T row = reader.apply(new Decoder(cursor.value()));
+                if (wanted.test(row)) {
+                    found.add(row);
+                }
             }
         }
         return found;

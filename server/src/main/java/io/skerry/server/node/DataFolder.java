@@ -1,0 +1,114 @@
+package io.skerry.server.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skerry.server.disk.Disk;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A node's folder, held against other processes. */
+final class DataFolder implements AutoCloseable {
+    /** Closing a second channel to a file drops this process's lock on it, so none may be opened. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final Disk disk;
+    private final Path root;
+    private final FileChannel lock;
+
+    private DataFolder(Disk disk, Path root, FileChannel lock) {
+        this.disk = disk;
+        this.root = root;
+        this.lock = lock;
+    }
+
+    static DataFolder hold(Disk disk, Path path) throws IOException, StartException {
+        disk.createDirectories(path.toAbsolutePath());
+        Path root = path.toRealPath();
+        if (!HELD.add(root)) {
+            throw inUse(root);
+        }
+        FileChannel lock = null;
+        try {
+            lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (lock.tryLock() == null) {
+                throw inUse(root);
+            }
+            return new DataFolder(disk, root, lock);
+        } catch (IOException | StartException e) {
+            if (lock != null) {
+                lock.close();
+            }
+            HELD.remove(root);
+            throw e;
+        }
+    }
+
+    Path root() {
+        return root;
+    }
+
+    Path metadata() {
+        return root.resolve("metadata");
+    }
+
+    Path device() {
+        return root.resolve("device");
+    }
+
+    Path secretFile() {
+        return root.resolve("cluster-secret");
+    }
+
+    /** Counts this start, durably, and makes an identity if the folder is new. */
+    Identity boot() throws IOException, StartException {
+        Path file = identityFile();
+        byte[] stored = disk.readIfExists(file);
+        if (stored == null && (Files.exists(metadata()) || Files.exists(device()))) {
+            throw new StartException(file + " is missing, though the folder holds data: restore it");
+        }
+        Identity identity = (stored == null ? Identity.random() : Identity.decode(stored, file)).nextBoot();
+        for (Path needed : List.of(metadata(), device())) {
+            if (identity.founded() && !Files.isDirectory(needed)) {
+                throw new StartException(needed + " is missing: mount or restore it");
+            }
+        }
+        RaftHost.makeRoom(disk, metadata());
+        save(identity);
+        return identity;
+    }
+
+    void save(Identity identity) throws IOException {
+        disk.writeAtomically(identityFile(), identity.encode());
+    }
+
+    @Nullable
+    String keptSecret() throws IOException {
+        byte[] stored = disk.readIfExists(secretFile());
+        return stored == null ? null : new String(stored, UTF_8).strip();
+    }
+
+    void keepSecret(String secret) throws IOException {
+        disk.writeAtomically(secretFile(), (secret + "\n").getBytes(UTF_8));
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+        HELD.remove(root);
+    }
+
+    private Path identityFile() {
+        return root.resolve("node");
+    }
+
+    private static StartException inUse(Path root) {
+        return new StartException("The data folder " + root + " is in use by another process");
+    }
+}

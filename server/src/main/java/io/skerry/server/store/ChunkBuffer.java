@@ -1,0 +1,70 @@
+package io.skerry.server.store;
+
+import io.skerry.api.Digests;
+import io.skerry.server.crypto.Sealer;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The plain bytes of one chunk while they arrive, in frames that are then sealed in place. */
+final class ChunkBuffer implements AutoCloseable {
+    /** 4 MiB. */
+    static final int MAX_FRAMES = 64;
+
+    private final FrameBudget budget;
+    private final int leased;
+    private final int capacity;
+    private final List<byte[]> frames = new ArrayList<>();
+    private int length;
+
+    /** @param leased frames leased from the budget, which closing returns; with none, the transfer's own are used */
+    ChunkBuffer(FrameBudget budget, int leased) {
+        this.budget = budget;
+        this.leased = leased;
+        this.capacity = Math.max(leased, FrameBudget.OWN_FRAMES) * Sealer.FRAME_BYTES;
+    }
+
+    /** Takes bytes up to the end of a frame, and shows them to the digests while they are in the CPU's cache. */
+    void fill(ByteBuffer source, BodyDigests digests) {
+        int offset = length % Sealer.FRAME_BYTES;
+        if (offset == 0) {
+            frames.add(budget.take());
+        }
+        int count = Math.min(source.remaining(), Sealer.FRAME_BYTES - offset);
+        source.get(frames.getLast(), offset, count);
+        digests.update(frames.getLast(), offset, count);
+        length += count;
+    }
+
+    boolean isFull() {
+        return length == capacity;
+    }
+
+    boolean isLeased() {
+        return leased > 0;
+    }
+
+    int length() {
+        return length;
+    }
+
+    List<byte[]> frames() {
+        return frames;
+    }
+
+    byte[] sha256() {
+        MessageDigest digest = Digests.sha256();
+        for (int frame = 0; frame < frames.size(); frame++) {
+            digest.update(frames.get(frame), 0, Math.min(Sealer.FRAME_BYTES, length - frame * Sealer.FRAME_BYTES));
+        }
+        return digest.digest();
+    }
+
+    @Override
+    public void close() {
+        frames.forEach(budget::give);
+        frames.clear();
+        budget.endLease(leased);
+    }
+}

@@ -1,0 +1,89 @@
+package io.skerry.server.store;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.crypto.Sealer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The memory in which bodies are sealed and opened, as reusable frames. Every admitted transfer may hold
+ * {@link #OWN_FRAMES}; writers lease more from a shared budget, so that slow ones make others' chunks smaller but
+ * cannot stop them.
+ */
+final class FrameBudget {
+    static final int OWN_FRAMES = 2;
+
+    private static final int TRANSFERS = 1024;
+    private static final int SHARED_FRAMES = 1024;
+    /** A lease of 1 MiB is worth a short wait, since each chunk costs rows and an fsync. */
+    private static final int FAIR_FRAMES = 16;
+    private static final Duration SHORT_WAIT = Duration.ofSeconds(1);
+    private static final Duration LONG_WAIT = Duration.ofSeconds(20);
+
+    private final Semaphore transfers = new Semaphore(TRANSFERS);
+    private final Semaphore shared = new Semaphore(SHARED_FRAMES, true);
+    /** A stack, so that the frame taken next is the one most likely to be in a CPU cache. */
+    private final Deque<byte[]> spare = new ArrayDeque<>();
+
+    void admit() {
+        if (!transfers.tryAcquire() && !acquire(transfers, 1, LONG_WAIT)) {
+            throw busy();
+        }
+    }
+
+    void leave() {
+        transfers.release();
+    }
+
+    /** Leases up to that many frames, fewer as the budget runs low. Returns how many, which may be none. */
+    int leaseUpTo(int frames, boolean wait) {
+        int share = Math.clamp(shared.availablePermits() / 4, Math.min(FAIR_FRAMES, frames), frames);
+        return acquire(shared, share, wait ? SHORT_WAIT : Duration.ZERO) ? share : 0;
+    }
+
+    int leaseExactly(int frames) {
+        if (!acquire(shared, frames, LONG_WAIT)) {
+            throw busy();
+        }
+        return frames;
+    }
+
+    void endLease(int frames) {
+        if (frames > 0) {
+            shared.release(frames);
+        }
+    }
+
+    byte[] take() {
+        byte[] frame;
+        synchronized (spare) {
+            frame = spare.poll();
+        }
+        return frame != null ? frame : new byte[Sealer.SEALED_FRAME_BYTES];
+    }
+
+    void give(byte[] frame) {
+        synchronized (spare) {
+            if (spare.size() < SHARED_FRAMES) {
+                spare.push(frame);
+            }
+        }
+    }
+
+    private static boolean acquire(Semaphore semaphore, int permits, Duration wait) {
+        try {
+            return semaphore.tryAcquire(permits, wait.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private static StoreException busy() {
+        return new StoreException(Refusal.BUSY, "Too many transfers are under way: try again later");
+    }
+}

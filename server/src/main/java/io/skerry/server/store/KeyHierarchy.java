@@ -1,0 +1,73 @@
+package io.skerry.server.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skerry.api.Admin;
+import io.skerry.api.Credentials;
+import io.skerry.server.codec.Id;
+import io.skerry.server.control.AccessKeyRecord;
+import io.skerry.server.control.BucketRecord;
+import io.skerry.server.control.ClusterRecord;
+import io.skerry.server.control.ControlCommand;
+import io.skerry.server.control.TenantRecord;
+import io.skerry.server.crypto.Key;
+import java.time.Instant;
+
+/**
+ * Cluster secret, master key, tenant keys, and under those the bucket keys and the secrets of access keys. Each is
+ * wrapped together with its owner's name, so that one row's key cannot be passed off as another's.
+ */
+public final class KeyHierarchy {
+    private static final String MASTER = "master key";
+    /** Ids tell the keys of one owner apart once they are rotated. */
+    private static final long FIRST_KEY = 1;
+
+    private final Key master;
+
+    private KeyHierarchy(Key master) {
+        this.master = master;
+    }
+
+    public static KeyHierarchy random() {
+        return new KeyHierarchy(Key.random(FIRST_KEY));
+    }
+
+    /** The command that founds a cluster on this master key. */
+    public ControlCommand.Found found(Id cluster, String clusterSecret, Credentials rootKey, boolean generated,
+            Instant now) {
+        byte[] salt = Id.random().toBytes();
+        String tenantName = Admin.DEFAULT_TENANT;
+        TenantRecord tenant = new TenantRecord(tenantName, master.wrap(Key.random(FIRST_KEY), "tenant " + tenantName));
+        return new ControlCommand.Found(
+                new ClusterRecord(cluster, salt, Key.fromSecret(clusterSecret, salt).wrap(master, MASTER)), tenant,
+                new AccessKeyRecord(rootKey.accessKey(), tenantName, true, generated, now.toEpochMilli(),
+                        wrapSecret(tenant, rootKey)));
+    }
+
+    /** @throws BadSealException if the secret is not the cluster's */
+    public static KeyHierarchy unlock(ClusterRecord cluster, String clusterSecret) {
+        return new KeyHierarchy(
+                Key.fromSecret(clusterSecret, cluster.salt()).unwrap(cluster.wrappedMasterKey(), MASTER));
+    }
+
+    byte[] newBucketKey(TenantRecord tenant, String bucket) {
+        return tenantKey(tenant).wrap(Key.random(FIRST_KEY), "bucket " + bucket);
+    }
+
+    Key bucketKey(TenantRecord tenant, BucketRecord bucket) {
+        return tenantKey(tenant).unwrap(bucket.wrappedKey(), "bucket " + bucket.name());
+    }
+
+    byte[] wrapSecret(TenantRecord tenant, Credentials key) {
+        return tenantKey(tenant).wrapSecret(key.secretKey().getBytes(UTF_8), "access key " + key.accessKey());
+    }
+
+    Credentials credentials(TenantRecord tenant, AccessKeyRecord key) {
+        byte[] secret = tenantKey(tenant).unwrapSecret(key.wrappedSecret(), "access key " + key.accessKey());
+        return new Credentials(key.accessKey(), new String(secret, UTF_8));
+    }
+
+    private Key tenantKey(TenantRecord tenant) {
+        return master.unwrap(tenant.wrappedKey(), "tenant " + tenant.name());
+    }
+}

@@ -1,0 +1,55 @@
+package io.skerry.server.store;
+
+import io.skerry.api.Admin;
+import io.skerry.api.BucketStore;
+import io.skerry.api.Caller;
+import io.skerry.api.ClusterStatus;
+import io.skerry.api.Keyring;
+import io.skerry.api.ObjectStore;
+import io.skerry.api.Store;
+import io.skerry.api.UploadStore;
+import io.skerry.server.control.AccessKeyRecord;
+import io.skerry.server.control.ControlView;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The way into the local store. Every key may use all buckets; only the root key manages keys. */
+public final class LocalKeyring implements Keyring {
+    private final Catalog catalog;
+    private final DataPlane data;
+    private final Supplier<ClusterStatus> status;
+    private final ObjectStore objects;
+    private final UploadStore uploads;
+
+    private record LocalStore(@Override BucketStore buckets, @Override ObjectStore objects,
+            @Override UploadStore uploads, @Override Admin admin) implements Store {}
+
+    public LocalKeyring(Catalog catalog, DataPlane data, Supplier<ClusterStatus> status) {
+        this.catalog = catalog;
+        this.data = data;
+        this.status = status;
+        this.objects = new LocalObjects(catalog, data);
+        this.uploads = new LocalUploads(catalog, data);
+    }
+
+    @Override
+    public Optional<Caller> find(String accessKey) {
+        Catalog.Holder holder = catalog.holder(accessKey);
+        if (holder == null) {
+            return Optional.empty();
+        }
+        String tenant = holder.record().tenant();
+        return Optional.of(new Caller(holder.credentials(), tenant, new LocalStore(
+                new LocalBuckets(catalog, data, tenant), objects, uploads,
+                new LocalAdmin(catalog, status, holder.record().root()))));
+    }
+
+    public AccessKeyRecord rootKey() {
+        return catalog.read(ControlView::accessKeys).stream().filter(AccessKeyRecord::root).findAny().orElseThrow();
+    }
+
+    /** Finishes the bucket creations and deletions that a crash cut in two. */
+    public void settleBuckets() {
+        catalog.read(ControlView::buckets).forEach(record -> LocalBuckets.settle(catalog, record));
+    }
+}

@@ -1,0 +1,128 @@
+package io.skerry.server.store;
+
+import io.skerry.api.BodyOptions;
+import io.skerry.api.Checksum;
+import io.skerry.api.ChecksumAlgorithm;
+import io.skerry.api.Limits;
+import io.skerry.api.ListQuery;
+import io.skerry.api.ObjectInfo;
+import io.skerry.api.ObjectMetadata;
+import io.skerry.api.ObjectReader;
+import io.skerry.api.ObjectStore;
+import io.skerry.api.Page;
+import io.skerry.api.Precondition;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.api.Writer;
+import io.skerry.server.namespace.Content;
+import io.skerry.server.namespace.Description;
+import io.skerry.server.namespace.Draft;
+import io.skerry.server.namespace.Preconditions;
+import io.skerry.server.namespace.ShardCommand;
+import io.skerry.server.namespace.StoredObject;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
+
+/** Objects. */
+final class LocalObjects implements ObjectStore {
+    private final Catalog catalog;
+    private final DataPlane data;
+
+    LocalObjects(Catalog catalog, DataPlane data) {
+        this.catalog = catalog;
+        this.data = data;
+    }
+
+    @Override
+    public Writer<ObjectInfo> put(String bucketName, String key, ObjectMetadata metadata, Precondition precondition,
+            BodyOptions body) {
+        Bucket bucket = target(bucketName, key, metadata, precondition);
+        return new BodyWriter<>(data, bucket, body, true, (draft, digests) -> bucket.put(key,
+                new Description(digests.etag(), digests.checksum(), metadata), draft, precondition));
+    }
+
+    @Override
+    public ObjectReader open(String bucketName, String key) {
+        Bucket bucket = catalog.bucket(bucketName);
+        Rules.checkKey(key);
+        return bucket.read(view -> new LocalReader(data, bucket, key, view));
+    }
+
+    @Override
+    public ObjectInfo head(String bucketName, String key) {
+        Bucket bucket = catalog.bucket(bucketName);
+        Rules.checkKey(key);
+        return bucket.read(view -> LocalReader.find(view, key)).info(key);
+    }
+
+    @Override
+    public ObjectInfo copy(ObjectReader source, String bucketName, String key, ObjectMetadata metadata,
+            Precondition precondition, @Nullable ChecksumAlgorithm algorithm) {
+        Bucket bucket = target(bucketName, key, metadata, precondition);
+        ObjectInfo original = source.info();
+        long size = original.size();
+        Rules.checkBodySize(size);
+        Checksum stored = original.checksum();
+        ChecksumAlgorithm wanted = stored != null && stored.algorithm() == algorithm && stored.parts() == 0
+                ? null
+                : algorithm;
+        BiFunction<Draft, @Nullable Checksum, ObjectInfo> publish = (draft, computed) -> bucket.put(key,
+                new Description(original.etag(), computed == null ? stored : computed, metadata), draft, precondition);
+
+        LocalReader local = LocalReader.within(bucket, source);
+        if (local == null) {
+            return new BodyWriter<ObjectInfo>(data, bucket, new BodyOptions(size, false, wanted), true,
+                    (draft, digests) -> publish.apply(draft, digests.checksum())).copyFrom(source, 0, size);
+        }
+        data.device().checkRoom(0);
+        Checksum computed = wanted == null ? null : BodyDigests.of(source, 0, size, false, wanted).checksum();
+        if (local.content() instanceof Content.Inline inline) {
+            return publish.apply(new Draft(size, inline, List.of()), computed);
+        }
+        try (DraftBuilder shared = new DraftBuilder(data, bucket)) {
+            local.share(0, size, shared);
+            return shared.publish(draft -> publish.apply(draft, computed));
+        }
+    }
+
+    @Override
+    public void delete(String bucketName, String key, Precondition precondition) {
+        Bucket bucket = catalog.bucket(bucketName);
+        Rules.checkKey(key);
+        Rules.checkPrecondition(precondition);
+        bucket.submit(new ShardCommand.DeleteObjects(List.of(key), precondition));
+    }
+
+    @Override
+    public void deleteAll(String bucketName, List<String> keys) {
+        Bucket bucket = catalog.bucket(bucketName);
+        if (keys.size() > Limits.PAGE_ENTRIES) {
+            throw new StoreException(Refusal.INVALID_ARGUMENT,
+                    "One call deletes at most " + Limits.PAGE_ENTRIES + " keys");
+        }
+        keys.forEach(Rules::checkKey);
+        bucket.shard().submitAll(bucket.id(), keys.stream().gather(Gatherers.windowFixed(ShardCommand.MAX_KEYS))
+                .map(some -> new ShardCommand.DeleteObjects(some, Precondition.NONE)).toList());
+    }
+
+    @Override
+    public Page<ObjectInfo> list(String bucketName, ListQuery query) {
+        Bucket bucket = catalog.bucket(bucketName);
+        Rules.checkQuery(query);
+        return bucket.read(view -> view.listObjects(query));
+    }
+
+    /** The precondition is tried here only to spare the caller a doomed upload. The command decides it. */
+    private Bucket target(String bucketName, String key, ObjectMetadata metadata, Precondition precondition) {
+        Bucket bucket = catalog.bucket(bucketName);
+        Rules.checkKey(key);
+        Rules.checkMetadata(metadata);
+        Rules.checkPrecondition(precondition);
+        if (!precondition.equals(Precondition.NONE)) {
+            Preconditions.check(precondition, bucket.<@Nullable StoredObject>read(view -> view.object(key)));
+        }
+        return bucket;
+    }
+}

@@ -1,0 +1,5 @@
+/** The local {@link io.skerry.api.Store}: the read and write paths over the groups and the device. */
+@NullMarked
+package io.skerry.server.store;
+
+import org.jspecify.annotations.NullMarked;
