@@ -3,6 +3,7 @@ package io.skerry.server.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.server.disk.Disk;
+import io.skerry.server.raft.RaftHost;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

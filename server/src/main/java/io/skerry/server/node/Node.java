@@ -7,10 +7,13 @@ import io.skerry.api.Keyring;
 import io.skerry.api.NodeStatus;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
+import io.skerry.server.blob.Device;
 import io.skerry.server.codec.FormatException;
 import io.skerry.server.control.AccessKeyRecord;
 import io.skerry.server.control.ControlMachine;
 import io.skerry.server.namespace.ShardMachine;
+import io.skerry.server.raft.RaftHost;
+import io.skerry.server.raft.Session;
 import io.skerry.server.store.Catalog;
 import io.skerry.server.store.DataPlane;
 import io.skerry.server.store.KeyHierarchy;
@@ -52,7 +55,8 @@ public final class Node implements AutoCloseable {
         this.opened = opened;
         DataFolder folder = closeLater(DataFolder.hold(config.disk(), config.data()));
         identity = folder.boot();
-        raft = closeLater(RaftHost.start(config.disk(), folder.metadata(), new Session(identity.node(), identity.boot()),
+        raft = closeLater(RaftHost.start(config.disk(), folder.metadata(),
+                new Session(identity.node(), identity.boot()),
                 identity.voter(), Map.of(CONTROL_GROUP, new ControlMachine(), Catalog.FIRST_SHARD, new ShardMachine()),
                 config.metrics()));
 
@@ -130,7 +134,7 @@ public final class Node implements AutoCloseable {
 
     /** Whether requests should be sent here. A node without room still reads and deletes, so it is ready. */
     public boolean ready() {
-        return !closed && raft.running();
+        return !closed && raft.problems().isEmpty();
     }
 
     @Override

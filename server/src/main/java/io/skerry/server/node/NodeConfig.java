@@ -3,6 +3,8 @@ package io.skerry.server.node;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.api.Credentials;
+import io.skerry.server.blob.DeviceOptions;
+import io.skerry.server.blob.Durability;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.upkeep.Pace;
 import java.nio.file.Path;

@@ -2,6 +2,10 @@ package io.skerry.server.store;
 
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.blob.Device;
+import io.skerry.server.blob.Piece;
+import io.skerry.server.blob.PieceKey;
+import io.skerry.server.blob.PieceReader;
 import io.skerry.server.codec.Id;
 import io.skerry.server.crypto.BadSealException;
 import io.skerry.server.crypto.Sealer;

@@ -1,5 +1,7 @@
 package io.skerry.server.store;
 
+import io.skerry.server.blob.Piece;
+import io.skerry.server.blob.PieceKey;
 import io.skerry.server.codec.Id;
 import io.skerry.server.crypto.Sealer;
 import io.skerry.server.namespace.Blob;

@@ -4,6 +4,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.blob.Piece;
+import io.skerry.server.blob.PieceKey;
 import io.skerry.server.codec.Id;
 import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.BucketView;

@@ -1,5 +1,6 @@
 package io.skerry.server.upkeep;
 
+import io.skerry.server.blob.Piece;
 import io.skerry.server.codec.Id;
 import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.BucketView;

@@ -1,0 +1,99 @@
+package io.skerry.server.namespace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Id;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Checks the promises in the package's documentation against the raw rows. */
+final class Invariants {
+    private final TestShard shard;
+    private final Map<Id, Long> uses = new HashMap<>();
+    private final Set<Id> ownedStreams = new HashSet<>();
+
+    private Invariants(TestShard shard) {
+        this.shard = shard;
+    }
+
+    static void check(TestShard shard) {
+        Invariants invariants = new Invariants(shard);
+        invariants.checkTree();
+        invariants.checkReferences();
+    }
+
+    private void checkTree() {
+        BucketView view = shard.view();
+        Map<Long, Long> entries = new HashMap<>();
+        shard.table('e').forEach((key, value) -> {
+            Decoder in = new Decoder(key, Long.BYTES + 1);
+            long directory = in.fixed();
+            byte[] name = in.rest();
+            Entry entry = Entry.read(new Decoder(value));
+            entries.merge(directory, 1L, Long::sum);
+            assertThat(shard.rows.get(view.keys.cookie(directory, entry.cookie()))).isEqualTo(name);
+            if (view.inode(entry.inode()) instanceof Inode.Directory child) {
+                assertThat(name).endsWith((byte) '/');
+                assertThat(child.parent()).isEqualTo(directory);
+                assertThat(child.entries() > 0 || child.object() != null).as("marked or not empty").isTrue();
+            }
+        });
+        assertThat(shard.table('c')).hasSameSizeAs(shard.table('e'));
+        assertThat(shard.table('i')).hasSize(shard.table('e').size() + 1);
+        shard.table('i').forEach((key, value) -> {
+            if (Inode.read(new Decoder(value)) instanceof Inode.Directory directory) {
+                assertThat(directory.entries()).isEqualTo(entries.getOrDefault(Keys.lastNumber(key), 0L));
+            }
+        });
+    }
+
+    private void checkReferences() {
+        each('i', Inode::read).stream().map(Inode::object).filter(Objects::nonNull)
+                .forEach(object -> count(object.content()));
+        each('p', PartRow::read).forEach(part -> count(part.content()));
+        each('s', Span::read).forEach(span -> count(span.part().content()));
+        each('x', Slice::read).forEach(slice -> count(new Content.Single(slice)));
+        each('w', StagedStream::read).forEach(staged -> count(new Content.Extents(staged.stream())));
+        Map<Long, Garbage> garbage = new HashMap<>();
+        for (Garbage item : each('g', Garbage::read)) {
+            garbage.put(item.number(), item);
+            if (item.kind() == Garbage.Kind.EXTENTS) {
+                count(new Content.Extents(item.id()));
+            }
+        }
+
+        shard.table('k').forEach((key, value) -> {
+            ChunkRow row = ChunkRow.read(new Decoder(value));
+            assertThat(row.references()).isEqualTo(Objects.requireNonNullElse(uses.remove(idIn(key)), 0L));
+            if (row.references() == 0) {
+                assertThat(garbage.get(row.garbageNumber()).id()).isEqualTo(idIn(key));
+            }
+        });
+        assertThat(uses).as("uses of chunks without a row").isEmpty();
+        shard.table('x').keySet().forEach(key -> assertThat(ownedStreams).contains(idIn(key)));
+        assertThat(shard.view().bucket().garbage).isEqualTo(garbage.size());
+        assertThat(shard.view().bucket().stagedStreams).isEqualTo(shard.table('w').size());
+    }
+
+    private void count(Content content) {
+        if (content instanceof Content.Single(Slice slice)) {
+            uses.merge(slice.chunk(), 1L, Long::sum);
+        } else if (content instanceof Content.Extents(Id stream)) {
+            assertThat(ownedStreams.add(stream)).as("one owner").isTrue();
+        }
+    }
+
+    private <T> List<T> each(char table, Function<Decoder, T> reader) {
+        return shard.table(table).values().stream().map(value -> reader.apply(new Decoder(value))).toList();
+    }
+
+    private static Id idIn(byte[] key) {
+        return new Decoder(key, Long.BYTES + 1).id();
+    }
+}
