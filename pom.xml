@@ -21,6 +21,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- Pass -Dwerror=-g to see all warnings at once. -->
+    <werror>-Werror</werror>
     <jmh.version>1.37</jmh.version>
     <ratis.version>3.3.0</ratis.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
@@ -158,7 +160,7 @@
           <fork>true</fork>
           <compilerArgs>
             <arg>-Xlint:all,-processing</arg>
-            <arg>-Werror</arg>
+            <arg>${werror}</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
             <!-- A short-lived compiler finishes sooner without the optimizing JIT. -->

@@ -78,7 +78,7 @@ public final class BucketView {
         }
     }
 
-    /** @param afterUpload if not null, the younger uploads of the key {@code query.after()} are listed too */
+    /** With {@code afterUpload}, the younger uploads of the key {@code query.after()} are listed too */
     public Page<UploadInfo> listUploads(ListQuery query, @Nullable Id afterUpload) {
         liveBucket();
         try (UploadWalk walk = new UploadWalk(this, query.prefix().getBytes(UTF_8), afterUpload)) {

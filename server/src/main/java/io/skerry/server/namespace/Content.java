@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a body's bytes are, in the form that takes the fewest rows for its size. */
 public sealed interface Content {
-    Content EMPTY = new Empty();
-
     record Empty() implements Content {}
 
     /** Sealed bytes in the row itself. */
@@ -48,7 +46,7 @@ public sealed interface Content {
     static Content read(Decoder in) {
         int form = in.tag();
         return switch (form) {
-            case 0 -> EMPTY;
+            case 0 -> new Empty();
             case 1 -> new Inline(in.bytes());
             case 2 -> new Single(Slice.read(in));
             case 3 -> new Extents(in.id());

@@ -14,10 +14,10 @@ sealed interface Inode {
     @Nullable
     StoredObject object();
 
-    record File(Attributes attributes, @Override StoredObject object) implements Inode {}
+    record File(Attributes attributes, StoredObject object) implements Inode {}
 
-    /** @param object makes the directory marked: it is then the object {@code name/}, and stays when empty */
-    record Directory(Attributes attributes, long parent, long entries, @Override @Nullable StoredObject object)
+    /** With an object it is marked: it is then the object {@code name/}, and stays when empty. */
+    record Directory(Attributes attributes, long parent, long entries, @Nullable StoredObject object)
             implements
                 Inode {
         Directory withEntries(long count, long now) {

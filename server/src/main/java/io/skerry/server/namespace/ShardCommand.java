@@ -64,7 +64,7 @@ public sealed interface ShardCommand {
     /** Moves to the next epoch, if the bucket is still in this one. */
     record EndEpoch(long epoch) implements ShardCommand {}
 
-    /** @param now nanoseconds since 1970 */
+    /** Encodes the command with the time, in nanoseconds since 1970, that it is to record. */
     default byte[] encode(long now) {
         return CommandCodec.write(this, new Encoder(256).fixed(now)).toBytes();
     }

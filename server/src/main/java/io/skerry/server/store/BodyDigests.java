@@ -18,7 +18,7 @@ final class BodyDigests {
     private final @Nullable ChecksumAlgorithm algorithm;
     private final @Nullable MessageDigest checksum;
 
-    /** @param etag the MD5 if that was asked for, else random and in the form of a multipart ETag */
+    /** The ETag is the MD5 if that was asked for, else random and in the form of a multipart ETag. */
     record Result(String etag, @Nullable Checksum checksum) {}
 
     BodyDigests(boolean md5, @Nullable ChecksumAlgorithm algorithm) {

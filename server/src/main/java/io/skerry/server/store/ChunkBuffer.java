@@ -18,7 +18,7 @@ final class ChunkBuffer implements AutoCloseable {
     private final List<byte[]> frames = new ArrayList<>();
     private int length;
 
-    /** @param leased frames leased from the budget, which closing returns; with none, the transfer's own are used */
+    /** Takes over a lease from the budget. With none, it uses the transfer's own frames. */
     ChunkBuffer(FrameBudget budget, int leased) {
         this.budget = budget;
         this.leased = leased;

@@ -43,7 +43,7 @@ final class DraftBuilder implements AutoCloseable {
     <T> T publish(Function<Draft, T> step) {
         Content content;
         if (size == 0) {
-            content = Content.EMPTY;
+            content = new Content.Empty();
         } else if (staged == 0 && pending.size() == 1) {
             content = new Content.Single(pending.getFirst().slice());
         } else {

@@ -44,7 +44,7 @@ public final class KeyHierarchy {
                         wrapSecret(tenant, rootKey)));
     }
 
-    /** @throws BadSealException if the secret is not the cluster's */
+    /** Throws {@link BadSealException} if the secret is not the cluster's */
     public static KeyHierarchy unlock(ClusterRecord cluster, String clusterSecret) {
         return new KeyHierarchy(
                 Key.fromSecret(clusterSecret, cluster.salt()).unwrap(cluster.wrappedMasterKey(), MASTER));

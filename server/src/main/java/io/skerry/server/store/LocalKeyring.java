@@ -21,8 +21,8 @@ public final class LocalKeyring implements Keyring {
     private final ObjectStore objects;
     private final UploadStore uploads;
 
-    private record LocalStore(@Override BucketStore buckets, @Override ObjectStore objects,
-            @Override UploadStore uploads, @Override Admin admin) implements Store {}
+    private record LocalStore(BucketStore buckets, ObjectStore objects,
+            UploadStore uploads, Admin admin) implements Store {}
 
     public LocalKeyring(Catalog catalog, DataPlane data, Supplier<ClusterStatus> status) {
         this.catalog = catalog;

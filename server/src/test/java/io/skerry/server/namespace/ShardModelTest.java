@@ -173,7 +173,7 @@ class ShardModelTest {
         List<String> bytes = bytesOf(references.stream().map(Reference::slice).toList());
         if (references.size() < 2) {
             return new Written(references.isEmpty()
-                    ? new Draft(0, Content.EMPTY, List.of())
+                    ? new Draft(0, new Content.Empty(), List.of())
                     : TestShard.single(references.getFirst()), bytes);
         }
         Id stream = new Id(4, random.nextLong());

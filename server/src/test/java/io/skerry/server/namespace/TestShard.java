@@ -65,7 +65,7 @@ final class TestShard {
     }
 
     void putEmpty(String key) {
-        apply(put(key, "etag", new Draft(0, Content.EMPTY, List.of()), Precondition.NONE));
+        apply(put(key, "etag", new Draft(0, new Content.Empty(), List.of()), Precondition.NONE));
     }
 
     void delete(String key) {

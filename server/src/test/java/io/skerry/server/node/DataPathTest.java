@@ -180,7 +180,7 @@ class DataPathTest {
     }
 
     private Path largestSegment() throws IOException {
-        return files(data.resolve("device")).stream().max(Comparator.comparing(file -> file.toFile().length()))
+        return files(data.resolve("device")).stream().max(Comparator.comparingLong(file -> file.toFile().length()))
                 .orElseThrow();
     }
 
