@@ -71,7 +71,7 @@ public final class DataPlane {
         int checksum = device.write(piece, buffer.frames());
         if (dedup) {
             // It may replace a sealing that older objects rely on, so relaxed durability does not apply.
-            device.find(piece.key());
+            device.sync();
         }
         return new Reference(new Slice(chunk, 0, length),
                 new Blob(blob, bucket.key().id(), length, 1, List.of(new Blob.Placement(node, 0, epoch, checksum))));
