@@ -29,8 +29,9 @@ public final class S3Gateway implements AutoCloseable {
     public static S3Gateway start(InetSocketAddress address, Keyring keyring, List<String> domains,
             MeterRegistry metrics) throws IOException {
         S3Metrics meters = new S3Metrics(metrics);
-        S3Handler handler = new S3Handler(new Addressing(domains), new Authenticator(keyring, InstantSource.system()),
-                meters);
+        Addressing addressing = new Addressing(domains);
+        Authenticator authenticator = new Authenticator(keyring, addressing, InstantSource.system());
+        S3Handler handler = new S3Handler(addressing, authenticator, meters);
         HttpServer server = new HttpServer(address, handler, HttpLimits.DEFAULT);
         meters.watch(server);
         return new S3Gateway(server);

@@ -6,10 +6,13 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import io.skerry.api.Caller;
 import io.skerry.api.Keyring;
+import io.skerry.s3.protocol.Addressing;
 import io.skerry.s3.protocol.RequestUri;
 import io.skerry.s3.protocol.S3Error;
+import io.skerry.s3.protocol.S3Exception;
 import io.skerry.s3.protocol.Text;
 import io.skerry.s3.protocol.Uris;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
@@ -25,19 +28,36 @@ public final class Authenticator {
     private static final String AMZ = "x-amz-";
 
     private final Keyring keyring;
+    private final Addressing addressing;
     private final InstantSource clock;
     /** Saves four HMACs a request, and no more: the keyring is still asked each time, so revoking works at once. */
     private final Map<String, SigningKey> keysByCredential = new ConcurrentHashMap<>();
 
-    public Authenticator(Keyring keyring, InstantSource clock) {
+    public Authenticator(Keyring keyring, Addressing addressing, InstantSource clock) {
+        this.addressing = addressing;
         this.keyring = keyring;
         this.clock = clock;
     }
 
     public Signer authenticate(String method, RequestUri uri, HttpHeaders headers) {
-        Claim claim = Claim.of(headers, uri.query(), clock.instant());
-        Caller caller = keyring.find(claim.accessKey())
-                .orElseThrow(() -> S3Error.INVALID_ACCESS_KEY_ID.because("There is no such access key."));
+        Instant now = clock.instant();
+        SignatureV2 old = SignatureV2.of(headers, uri.query(), now);
+        return old != null
+                ? verify(old, method, uri, headers)
+                : verify(Claim.of(headers, uri.query(), now), method, uri, headers);
+    }
+
+    private Signer verify(SignatureV2 signature, String method, RequestUri uri, HttpHeaders headers) {
+        Caller caller = holderOf(signature.accessKey());
+        String bucketInHost = addressing.bucketIn(headers.get("host", ""));
+        if (!signature.matches(caller.credentials().secretKey(), method, bucketInHost, uri, headers)) {
+            throw mismatch();
+        }
+        return new Signer(caller, headers.get(Claim.PAYLOAD_HASH_HEADER, Signer.UNSIGNED_PAYLOAD), null);
+    }
+
+    private Signer verify(Claim claim, String method, RequestUri uri, HttpHeaders headers) {
+        Caller caller = holderOf(claim.accessKey());
         List<String> signedNames = Text.split(claim.signedHeaders(), ';');
         requireSigned(headers, signedNames);
 
@@ -53,13 +73,22 @@ public final class Authenticator {
         String canonicalPath = Uris.encodePath(uri.path());
         if (!signedWithPath.test(canonicalPath)
                 && (canonicalPath.equals(uri.rawPath()) || !signedWithPath.test(uri.rawPath()))) {
-            throw S3Error.SIGNATURE_DOES_NOT_MATCH.because(
-                    "The signature does not match the request. Check the secret key and the signing method.");
+            throw mismatch();
         }
         if (!reusable) {
             remember(claim.credential(), key);
         }
         return new Signer(caller, claim.payloadHash(), new SignatureChain(key, claim));
+    }
+
+    private Caller holderOf(String accessKey) {
+        return keyring.find(accessKey)
+                .orElseThrow(() -> S3Error.INVALID_ACCESS_KEY_ID.because("There is no such access key."));
+    }
+
+    private static S3Exception mismatch() {
+        return S3Error.SIGNATURE_DOES_NOT_MATCH.because(
+                "The signature does not match the request. Check the secret key and the signing method.");
     }
 
     /** Otherwise the holder of a presigned URL could add a header that changes what it does. */

@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.Objects;
 
 /**
- * What a request says of its own signature, in the Authorization header or in a presigned query. A claim is
+ * What a request says of its Version 4 signature, in the Authorization header or in a presigned query. A claim is
  * well-formed and timely, but not yet verified.
  *
  * @param credential {@code accessKey/date/region/s3/aws4_request}
@@ -23,7 +23,6 @@ record Claim(String credential, String accessKey, String timestamp, String signe
     static final String SIGNATURE_PARAMETER = "X-Amz-Signature";
     static final String PAYLOAD_HASH_HEADER = "x-amz-content-sha256";
 
-    private static final Duration SKEW = Duration.ofMinutes(15);
     private static final Duration LONGEST_PRESIGNING = Duration.ofDays(7);
     private static final String SCOPE_END = "/s3/aws4_request";
     private static final int CREDENTIAL_CHARS = 256;
@@ -40,14 +39,10 @@ record Claim(String credential, String accessKey, String timestamp, String signe
         if (authorization.startsWith(ALGORITHM + " ")) {
             return ofHeader(authorization, headers, now);
         }
-        if (authorization.startsWith("AWS ") || query.has("AWSAccessKeyId")) {
-            throw S3Error.INVALID_REQUEST
-                    .because("Signature Version 2 is not supported. Please use " + ALGORITHM + ".");
-        }
         if (authorization.isEmpty()) {
             throw S3Error.ACCESS_DENIED.because("The request is not signed, and anonymous access is not allowed.");
         }
-        throw S3Error.INVALID_ARGUMENT.because("The only authorization type supported is " + ALGORITHM + ".");
+        throw S3Error.INVALID_ARGUMENT.because("The authorization type must be " + ALGORITHM + " or AWS.");
     }
 
     String scope() {
@@ -60,16 +55,11 @@ record Claim(String credential, String accessKey, String timestamp, String signe
         String signature = field(authorization, "Signature=");
         String timestamp = headers.get("x-amz-date");
         Instant signed = timestamp == null ? null : Timestamps.parse(timestamp);
-        if (timestamp == null || signed == null) {
-            signed = Dates.parseHttp(timestamp != null ? timestamp : headers.get(HttpHeaderNames.DATE));
-            if (signed == null) {
-                throw S3Error.ACCESS_DENIED.because("A signed request needs a valid x-amz-date or Date header.");
-            }
-            timestamp = Timestamps.format(signed);
-        }
-        if (Duration.between(signed, now).abs().compareTo(SKEW) > 0) {
-            throw S3Error.REQUEST_TIME_TOO_SKEWED.because("The request's time, " + timestamp + ", is over "
-                    + SKEW.toMinutes() + " minutes from the server's, " + Timestamps.format(now) + ".");
+        if (timestamp != null && signed != null) {
+            Timestamps.requireRecent(signed, now);
+        } else {
+            String date = timestamp != null ? timestamp : headers.get(HttpHeaderNames.DATE);
+            timestamp = Timestamps.format(Timestamps.requireRecent(Dates.parseHttp(date), now));
         }
         String accessKey = accessKeyIn(credential, timestamp, S3Error.AUTHORIZATION_HEADER_MALFORMED);
         String payloadHash = headers.get(PAYLOAD_HASH_HEADER);
@@ -94,7 +84,7 @@ record Claim(String credential, String accessKey, String timestamp, String signe
         if (seconds == Text.NOT_A_NUMBER || seconds > LONGEST_PRESIGNING.toSeconds()) {
             throw malformed.because("X-Amz-Expires must be at most " + LONGEST_PRESIGNING.toSeconds() + " seconds.");
         }
-        if (signed.isAfter(now.plus(SKEW))) {
+        if (signed.isAfter(now.plus(Timestamps.SKEW))) {
             throw S3Error.ACCESS_DENIED.because("Request is not valid yet");
         }
         if (seconds == 0 || !now.isBefore(signed.plusSeconds(seconds))) {

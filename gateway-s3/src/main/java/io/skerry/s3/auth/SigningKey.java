@@ -22,9 +22,9 @@ final class SigningKey {
         this.secret = secret;
         byte[] key = ("AWS4" + secret).getBytes(UTF_8);
         for (String step : Text.split(scope, '/')) {
-            key = mac(key).doFinal(step.getBytes(ISO_8859_1));
+            key = mac(HMAC, key).doFinal(step.getBytes(ISO_8859_1));
         }
-        prototype = mac(key);
+        prototype = mac(HMAC, key);
     }
 
     boolean isFrom(String otherSecret) {
@@ -43,13 +43,13 @@ final class SigningKey {
         return MessageDigest.isEqual(expected.getBytes(ISO_8859_1), signatureHex.getBytes(ISO_8859_1));
     }
 
-    private static Mac mac(byte[] key) {
+    static Mac mac(String algorithm, byte[] key) {
         try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(new SecretKeySpec(key, HMAC));
+            Mac mac = Mac.getInstance(algorithm);
+            mac.init(new SecretKeySpec(key, algorithm));
             return mac;
         } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("This JDK lacks " + HMAC, e);
+            throw new IllegalStateException("This JDK lacks " + algorithm, e);
         }
     }
 }

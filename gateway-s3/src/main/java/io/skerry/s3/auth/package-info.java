@@ -1,4 +1,4 @@
-/** Signature Version 4: who sent a request, and whether each chunk of its body came from them. */
+/** Signatures: who sent a request, and whether each chunk of its body came from them. */
 @NullMarked
 package io.skerry.s3.auth;
 

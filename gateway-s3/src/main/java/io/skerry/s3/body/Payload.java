@@ -10,6 +10,7 @@ import io.skerry.api.ChecksumAlgorithm;
 import io.skerry.api.Digests;
 import io.skerry.api.Expected;
 import io.skerry.api.Writer;
+import io.skerry.s3.auth.SignatureChain;
 import io.skerry.s3.auth.Signer;
 import io.skerry.s3.http.Exchange;
 import io.skerry.s3.protocol.Checksums;
@@ -57,7 +58,7 @@ public final class Payload {
         source = switch (hash) {
             case Signer.UNSIGNED_PAYLOAD -> exchange::read;
             case SIGNED_CHUNKS, SIGNED_CHUNKS_AND_TRAILER ->
-                new AwsChunkedSource(exchange::read, signer.chain(), trailerName);
+                new AwsChunkedSource(exchange::read, chainOf(signer), trailerName);
             case UNSIGNED_CHUNKS_AND_TRAILER -> new AwsChunkedSource(exchange::read, null, trailerName);
             default -> new HashedSource(exchange::read, requireSha256(hash));
         };
@@ -148,6 +149,14 @@ public final class Payload {
                     .because("x-amz-trailer must name a checksum of " + Checksums.ALGORITHMS + ".");
         }
         return algorithm;
+    }
+
+    private static SignatureChain chainOf(Signer signer) {
+        SignatureChain chain = signer.chain();
+        if (chain == null) {
+            throw S3Error.INVALID_REQUEST.because("Signed chunks need Signature Version 4.");
+        }
+        return chain;
     }
 
     private static String requireSha256(String hash) {

@@ -93,8 +93,8 @@ final class Inbox {
     }
 
     private void resumeIfDrained() {
-        if (paused && isDrained()) {
-            paused = false;
+        if (paused && !ended && isDrained()) {
+ paused = false;
             channel.config().setAutoRead(true);
         }
     }

@@ -1,8 +1,5 @@
 package io.skerry.s3.operation;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import io.skerry.api.Store;
@@ -11,6 +8,7 @@ import io.skerry.s3.protocol.Checksums;
 import io.skerry.s3.protocol.Query;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.S3Exception;
+import io.skerry.s3.protocol.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +42,7 @@ public final class RequestFeatures {
                 if (!MetadataHeaders.isToken(name) || !Response.canCarry(parameter.value())) {
                     throw S3Error.INVALID_ARGUMENT.because("The parameter " + name + " cannot stand for a header.");
                 }
-                headers.add(name, new String(parameter.value().strip().getBytes(UTF_8), ISO_8859_1));
+                headers.add(name, Text.asReceived(parameter.value().strip()));
             }
         }
     }

@@ -17,6 +17,10 @@ public final class Router {
             "requestPayment", "restore", "retention", "select", "session", "tagging", "torrent", "uploadId", "uploads",
             "versioning", "versions", "website");
 
+    /** What a URL presigned with Signature Version 2 may carry. */
+    private static final Set<String> PRESIGNING = Set.of("AWSAccessKeyId", "Expires", "Signature", "content-md5",
+            "content-type");
+
     private Router() {}
 
     public static Operation route(String method, Resource resource, Query query, boolean hasCopySource) {
@@ -101,7 +105,8 @@ public final class Router {
     }
 
     private static boolean isArgumentOfChange(String name, String method, Query query) {
-        return Text.startsWithIgnoreCase(name, "x-") || (name.equals("versionId") && method.equals("DELETE"))
+        return Text.startsWithIgnoreCase(name, "x-") || PRESIGNING.contains(name)
+                || (name.equals("versionId") && method.equals("DELETE"))
                 || (name.equals("partNumber") && query.has("uploadId"));
     }
 }

@@ -23,7 +23,8 @@ public final class Addressing {
         return bucket.isEmpty() ? Resource.ofPath(path) : new Resource(bucket, path.substring(1));
     }
 
-    private String bucketIn(String host) {
+    /** The bucket that a Host header names, or the empty string. */
+    public String bucketIn(String host) {
         int colon = host.lastIndexOf(':');
         int end = colon < 0 ? host.length() : colon;
         for (String domain : domains) {

@@ -1,5 +1,6 @@
 package io.skerry.s3.protocol;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -21,6 +22,11 @@ public final class Text {
         } catch (CharacterCodingException _) {
             return null;
         }
+    }
+
+    /** Text as a header that held it in UTF-8 would have been received: one character for each byte. */
+    public static String asReceived(String text) {
+        return new String(text.getBytes(UTF_8), ISO_8859_1);
     }
 
     /** Reads decimal digits and nothing else, or returns {@link #NOT_A_NUMBER}. A huge number is the largest long. */

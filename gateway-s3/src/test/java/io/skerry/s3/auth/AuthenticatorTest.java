@@ -95,7 +95,7 @@ class AuthenticatorTest {
     @Test
     void cachedSigningKeyDoesNotOutliveItsSecret() {
         var current = new AtomicReference<>(Optional.of(new Caller(KEY, "tenant", null)));
-        var authenticator = new Authenticator(_ -> current.get(), InstantSource.fixed(TIME));
+        var authenticator = new Authenticator(_ -> current.get(), AwsExamples.ADDRESSING, InstantSource.fixed(TIME));
         RequestUri uri = RequestUri.parse("/test.txt");
         authenticator.authenticate("GET", uri, rangedGet());
 
@@ -108,8 +108,7 @@ class AuthenticatorTest {
     @Test
     void namesWhatIsWrongWithOtherAuthorizations() {
         assertRefused(S3Error.ACCESS_DENIED, () -> get(TIME, "/", hostOnly()));
-        assertRefused(S3Error.INVALID_REQUEST, () -> get(TIME, "/", hostOnly().add("Authorization", "AWS key:c2ln")));
-        assertRefused(S3Error.INVALID_REQUEST, () -> get(TIME, "/?AWSAccessKeyId=key&Signature=c2ln", hostOnly()));
+        assertRefused(S3Error.INVALID_ARGUMENT, () -> get(TIME, "/", hostOnly().add("Authorization", "Bearer token")));
         assertRefused(S3Error.INVALID_ARGUMENT, () -> get(TIME, PRESIGNED, rangedGet()));
         assertRefused(S3Error.ACCESS_DENIED, () -> get(TIME, "/", rangedGet().set("x-amz-date", "20131324T000000Z")));
         for (String credential : List.of("", "/s3/aws4_request", "key/20130525/r/s3/aws4_request",

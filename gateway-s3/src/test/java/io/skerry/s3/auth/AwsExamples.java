@@ -7,10 +7,12 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.skerry.api.Caller;
 import io.skerry.api.Credentials;
+import io.skerry.s3.protocol.Addressing;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.S3Exception;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -22,11 +24,13 @@ public final class AwsExamples {
     public static final Instant TIME = Instant.parse("2013-05-24T00:00:00Z");
     public static final String HOST = "examplebucket.s3.amazonaws.com";
 
+    static final Addressing ADDRESSING = new Addressing(List.of("s3.amazonaws.com"));
+
     private AwsExamples() {}
 
     public static Authenticator authenticator(Instant now) {
         return new Authenticator(accessKey -> Optional.of(new Caller(KEY, "tenant", null))
-                .filter(_ -> accessKey.equals(KEY.accessKey())), InstantSource.fixed(now));
+                .filter(_ -> accessKey.equals(KEY.accessKey())), ADDRESSING, InstantSource.fixed(now));
     }
 
     /** Headers that are all signed, from lower-case names and their values in turn. */
