@@ -1,0 +1,61 @@
+package io.skerry.cli;
+
+import io.skerry.api.Credentials;
+import io.skerry.client.Endpoint;
+import io.skerry.client.SkerryClient;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that calls a node. What the flags and variables leave open is taken from the node on this machine. */
+abstract class RemoteCommand extends Subcommand {
+    @Option(names = "--endpoint", split = ",", paramLabel = "HOST:RPC_PORT", description = "Nodes to try, in order. Default: the one that runs on this machine.")
+    @Nullable
+    List<Endpoint> endpoints;
+
+    abstract void run(SkerryClient client);
+
+    /** Refuses bad usage before any node is looked for. */
+    void check() {}
+
+    @Override
+    public final void run() {
+        check();
+        try (SkerryClient client = client()) {
+            run(client);
+        }
+    }
+
+    private SkerryClient client() {
+        Credentials given = environment().key();
+        if (endpoints != null && given != null) {
+            return new SkerryClient(endpoints, given);
+        }
+        List<Profile> running = new Profiles(environment()).running();
+        List<Endpoint> targets = endpoints == null ? List.of(only(running).endpoint()) : endpoints;
+        return new SkerryClient(targets, given == null ? keptKey(running, targets) : given);
+    }
+
+    private static Profile only(List<Profile> running) {
+        if (running.isEmpty()) {
+            throw new Failure(Exit.UNAVAILABLE, "No node runs on this machine as this user: start one with "
+                    + "'skerry server', or name one with --endpoint or SKERRY_ENDPOINT");
+        }
+        if (running.size() > 1) {
+            throw new Failure(Exit.USAGE, "Several nodes run on this machine "
+                    + running.stream().map(profile -> profile.endpoint().toString()).sorted().toList()
+                    + ": choose one with --endpoint or SKERRY_ENDPOINT");
+        }
+        return running.getFirst();
+    }
+
+    private static Credentials keptKey(List<Profile> running, List<Endpoint> targets) {
+        return running.stream()
+                .filter(profile -> targets.stream().anyMatch(profile::isAt))
+                .flatMap(profile -> Stream.ofNullable(profile.rootKey()))
+                .findFirst()
+                .orElseThrow(() -> new Failure(Exit.DENIED, "This machine keeps no key of a running node at "
+                        + targets.getFirst() + ": set " + Environment.ACCESS_KEY + " and " + Environment.SECRET_KEY));
+    }
+}

@@ -1,0 +1,146 @@
+package io.skerry.cli;
+
+import io.skerry.api.Caller;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.client.Endpoint;
+import io.skerry.s3.S3Gateway;
+import io.skerry.server.endpoint.AdminEndpoint;
+import io.skerry.server.endpoint.EndpointLoop;
+import io.skerry.server.endpoint.Metrics;
+import io.skerry.server.endpoint.NativeEndpoint;
+import io.skerry.server.node.Node;
+import io.skerry.server.node.NodeConfig;
+import io.skerry.server.node.StartException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node with its listeners. The health routes open first and close last; the store outlives what calls it. */
+final class Server implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    private final ServerOptions options;
+    /** What has been started, latest first. */
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final AdminEndpoint admin;
+    private final NativeEndpoint rpc;
+    private final Node node;
+    private final S3Gateway s3;
+    private volatile @Nullable Node serving;
+    private volatile boolean stopping;
+
+    private interface Binding<T> {
+        T bind(InetSocketAddress address) throws IOException;
+    }
+
+    /** Starts everything, or leaves nothing running and throws a {@link Failure}. */
+    Server(ServerOptions options, Environment environment) {
+        this.options = options;
+        NodeConfig config = options.nodeConfig(environment);
+        try {
+            Metrics metrics = started(new Metrics());
+            EndpointLoop loop = started(new EndpointLoop());
+            admin = started(listen("--admin-port", options.adminPort,
+                    address -> AdminEndpoint.start(loop, address, this::ready, metrics)));
+            // Bound before the node starts, which needs to know the port.
+            rpc = started(listen("--rpc-port", options.rpcPort,
+                    address -> NativeEndpoint.start(loop, address, this::findKey)));
+            node = started(startNode(config.withMetrics(metrics.registry())
+                    .withAddress(new Endpoint(options.advertisedHost(), rpc.address().getPort()).toString())));
+            started(rpc); // again, so that it drains before the node closes
+            s3 = started(listen("--s3-port", options.s3Port,
+                    address -> S3Gateway.start(address, node.keyring(), options.s3Domains, metrics.registry())));
+        } catch (RuntimeException e) {
+            closeParts();
+            throw e;
+        }
+    }
+
+    /** Reports readiness and answers native calls from now on. */
+    void open() {
+        serving = node;
+    }
+
+    Node node() {
+        return node;
+    }
+
+    Endpoint s3Endpoint() {
+        return local(s3.address());
+    }
+
+    Endpoint adminEndpoint() {
+        return local(admin.address());
+    }
+
+    Endpoint rpcEndpoint() {
+        return local(rpc.address());
+    }
+
+    @Override
+    public void close() {
+        stopping = true;
+        if (!closeParts()) {
+            throw new Failure(Exit.FAILED, "The node did not stop cleanly, and will recover at its next start");
+        }
+    }
+
+    private boolean ready() {
+        Node current = serving;
+        return current != null && !stopping && current.ready();
+    }
+
+    private Optional<Caller> findKey(String accessKey) {
+        Node current = serving;
+        if (current == null) {
+            throw new StoreException(Refusal.UNAVAILABLE, "The node is still starting");
+        }
+        return current.keyring().find(accessKey);
+    }
+
+    private <T extends AutoCloseable> T started(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    private <T> T listen(String flag, int port, Binding<T> binding) {
+        try {
+            return binding.bind(new InetSocketAddress(options.bind, port));
+        } catch (IOException e) {
+            throw new Failure(Exit.FAILED, "Cannot listen on " + new Endpoint(options.bind.getHostAddress(), port)
+                    + " (" + flag + "): " + Failure.reasonOf(e));
+        }
+    }
+
+    private static Node startNode(NodeConfig config) {
+        try {
+            return Node.start(config);
+        } catch (StartException e) {
+            throw new Failure(Exit.FAILED, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Endpoint local(InetSocketAddress address) {
+        return new Endpoint(options.localHost(), address.getPort());
+    }
+
+    private boolean closeParts() {
+        boolean clean = true;
+        while (!parts.isEmpty()) {
+            AutoCloseable part = parts.pop();
+            try {
+                part.close();
+            } catch (Exception e) {
+                LOG.error("Could not close {}", part.getClass().getSimpleName(), e);
+                clean = false;
+            }
+        }
+        return clean;
+    }
+}

@@ -1,0 +1,125 @@
+package io.skerry.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.skerry.server.blob.Durability;
+import io.skerry.server.node.NodeConfig;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The settings of {@code skerry server}. */
+final class ServerOptions {
+    private static final int SECRET_FILE_BYTES = 4096;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Where everything is stored. Default: ./data.")
+    Path data = Path.of("data");
+
+    @Option(names = "--bind", paramLabel = "ADDRESS", description = "Where to listen. Default: 127.0.0.1.")
+    InetAddress bind = InetAddress.ofLiteral("127.0.0.1");
+
+    @Option(names = "--advertise", paramLabel = "HOST", description = "How others reach this node. Default: the bound address, or the host's name.")
+    @Nullable
+    String advertise;
+
+    @Option(names = "--zone", paramLabel = "Z", description = "The node's failure zone.")
+    @Nullable
+    String zone;
+
+    @Option(names = "--s3-port", paramLabel = "PORT", converter = Port.class, description = "S3. Default: 9000. For any port, 0 picks a free one.")
+    int s3Port = 9000;
+
+    @Option(names = "--admin-port", paramLabel = "PORT", converter = Port.class, description = "Health and metrics. Default: 9001.")
+    int adminPort = 9001;
+
+    @Option(names = "--rpc-port", paramLabel = "PORT", converter = Port.class, description = "The native protocol, which the other commands use. Default: 9002.")
+    int rpcPort = 9002;
+
+    @Option(names = "--raft-port", paramLabel = "PORT", converter = Port.class, description = "Reserved: nothing listens here yet. Default: 9003.")
+    int raftPort = 9003;
+
+    @Option(names = "--nfs-port", paramLabel = "PORT", converter = Port.class, description = "Reserved: nothing listens here yet. Default: 2049.")
+    int nfsPort = 2049;
+
+    @Option(names = "--durability", paramLabel = "sync|relaxed", description = "relaxed acknowledges data before its fsync, so a power cut can lose it. Default: sync.")
+    Durability durability = Durability.SYNC;
+
+    @Option(names = "--s3-domain", paramLabel = "DOMAIN", split = ",", description = "Also serve buckets as BUCKET.DOMAIN.")
+    List<String> s3Domains = new ArrayList<>();
+
+    @Option(names = "--cluster-secret-file", paramLabel = "FILE", description = "Read the cluster secret from here, instead of from SKERRY_CLUSTER_SECRET.")
+    @Nullable
+    Path clusterSecretFile;
+
+    @Option(names = "--join", hidden = true)
+    @Nullable
+    String join;
+
+    @Option(names = "--device", hidden = true)
+    @Nullable
+    List<String> devices;
+
+    /** All of the node's settings but those that need a running server: its address and its meters. */
+    NodeConfig nodeConfig(Environment environment) {
+        Subcommand.refuseIfGiven(join, "--join", "a cluster has one node");
+        Subcommand.refuseIfGiven(devices, "--device", "a node has one device, in its data folder");
+        if (data.toString().isEmpty()) {
+            throw new Failure(Exit.USAGE, "--data is empty");
+        }
+        if (advertise != null && !advertise.matches("[\\w.-]+|(\\p{XDigit}*:){2}[\\p{XDigit}:.]*")) {
+            throw new Failure(Exit.USAGE, "--advertise takes a host without a port, not '" + advertise + "'");
+        }
+        s3Domains.stream().filter(domain -> !domain.matches("[\\w-]+(\\.[\\w-]+)*")).findAny().ifPresent(domain -> {
+            throw new Failure(Exit.USAGE, "--s3-domain takes a name like s3.example.com, not '" + domain + "'");
+        });
+        NodeConfig config = NodeConfig.of(data.toAbsolutePath()).withDurability(durability)
+                .withClusterSecret(clusterSecret(environment)).withRootKey(environment.key());
+        return zone == null ? config : config.withZone(zone);
+    }
+
+    /** The host by which programs on this machine reach the node. */
+    String localHost() {
+        return (bind.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bind).getHostAddress();
+    }
+
+    String advertisedHost() {
+        if (advertise != null) {
+            return advertise;
+        }
+        try {
+            return bind.isAnyLocalAddress() ? InetAddress.getLocalHost().getHostName() : localHost();
+        } catch (UnknownHostException _) {
+            return localHost();
+        }
+    }
+
+    private @Nullable String clusterSecret(Environment environment) {
+        String variable = environment.get(Environment.CLUSTER_SECRET);
+        if (clusterSecretFile == null) {
+            return variable;
+        }
+        if (variable != null) {
+            throw new Failure(Exit.USAGE, "Give " + Environment.CLUSTER_SECRET + " or --cluster-secret-file, not both");
+        }
+        try (InputStream in = Files.newInputStream(clusterSecretFile)) {
+            byte[] bytes = in.readNBytes(SECRET_FILE_BYTES + 1);
+            String text = new String(bytes, UTF_8);
+            // Decoding replaces bytes that are not UTF-8, which would silently weaken a binary secret.
+            if (text.isBlank() || bytes.length > SECRET_FILE_BYTES || !Arrays.equals(bytes, text.getBytes(UTF_8))) {
+                throw new IOException("It must hold 1 to " + SECRET_FILE_BYTES + " bytes of UTF-8 text");
+            }
+            return text.strip();
+        } catch (IOException e) {
+            throw new Failure(Exit.FAILED,
+                    "Cannot read the cluster secret from " + clusterSecretFile + ": " + Failure.reasonOf(e));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.skerry.cli;
+
+import io.skerry.api.StoreException;
+import io.skerry.client.Endpoint;
+import java.io.PrintWriter;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+
+/** The entry point. Whatever goes wrong becomes one line on standard error and an {@link Exit} code. */
+@Command(name = "skerry", description = "An object store in which a bucket is also a file system.", subcommands = {
+        ServerCommand.class, StatusCommand.class, BucketCommand.class, KeyCommand.class}, footer = {
+                "", "Every flag has a variable: --s3-port is SKERRY_S3_PORT. The flag wins."})
+public final class Skerry {
+    final Environment environment;
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    boolean help;
+
+    private Skerry(Environment environment) {
+        this.environment = environment;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine(new Environment(System.getenv())).execute(arguments));
+    }
+
+    static CommandLine commandLine(Environment environment) {
+        return new CommandLine(new Skerry(environment))
+                .setExpandAtFiles(false)
+                .setInterpolateVariables(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .registerConverter(boolean.class, Skerry::truth)
+                .registerConverter(Endpoint.class, Skerry::endpoint)
+                .setDefaultValueProvider(argument -> argument instanceof OptionSpec option && !option.usageHelp()
+                        ? environment.get(Environment.variableOf(option.longestName()))
+                        : null)
+                .setParameterExceptionHandler((misuse, _) -> report(misuse, environment))
+                .setExecutionExceptionHandler((failure, command, _) -> report(failure, command.getErr()));
+    }
+
+    private static int report(ParameterException misuse, Environment environment) {
+        CommandLine command = misuse.getCommandLine();
+        String message = String.valueOf(misuse.getMessage());
+        if (misuse.getArgSpec() instanceof OptionSpec option) {
+            String variable = Environment.variableOf(option.longestName());
+            message += environment.get(variable) == null ? "" : " (" + variable + " is set)";
+        }
+        return report(new Failure(Exit.USAGE,
+                message + "; see '" + command.getCommandSpec().qualifiedName() + " --help'"), command.getErr());
+    }
+
+    private static int report(Exception failure, PrintWriter err) {
+        Exit exit = switch (failure) {
+            case Failure known -> known.exit();
+            case StoreException refused -> Exit.of(refused.refusal());
+            default -> Exit.FAILED;
+        };
+        if (failure instanceof Failure || failure instanceof StoreException) {
+            err.println("skerry: " + Text.oneLine(String.valueOf(failure.getMessage())));
+        } else {
+            failure.printStackTrace(err); // a bug, whose report needs the trace
+        }
+        err.flush();
+        return exit.code();
+    }
+
+    private static boolean truth(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            default -> throw new TypeConversionException("'" + text + "' is not true, false, 1 or 0");
+        };
+    }
+
+    private static Endpoint endpoint(String text) {
+        try {
+            return Endpoint.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(String.valueOf(e.getMessage()));
+        }
+    }
+}
