@@ -27,7 +27,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.ratis</groupId>
-      <artifactId>ratis-metrics-default</artifactId>
+      <artifactId>ratis-metrics-api</artifactId>
       <version>${ratis.version}</version>
     </dependency>
     <dependency>

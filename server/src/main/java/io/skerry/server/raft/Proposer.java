@@ -7,18 +7,17 @@ import io.skerry.api.StoreException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,12 +26,17 @@ import org.slf4j.LoggerFactory;
 /**
  * Turns the commands that wait for a group into log entries: all of them into one, and one in flight at a time.
  *
- * <p>Under load the thread that applied an entry sends the next, so no thread is woken in between. A caller never
- * enters the log's code itself, because Ratis shuts a group down if such a thread is interrupted.
+ * <p>An entry costs far more than a command. Busy writers left to themselves split into two crowds that take turns, so
+ * after each entry the proposer lingers, briefly, until as many calls wait as were just seen. A lone writer never waits.
+ *
+ * <p>No caller's thread enters the log's code, because Ratis shuts a group down if such a thread is interrupted.
  */
 final class Proposer {
     private static final Logger LOG = LoggerFactory.getLogger(Proposer.class);
-    private static final long RETRY_MILLIS = 50;
+    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** It lingers for half as long as the last entry took, up to this. */
+    private static final long MAX_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     /** What a waiting command costs beside its own bytes. */
     private static final int COMMAND_OVERHEAD_BYTES = 256;
@@ -61,13 +65,16 @@ final class Proposer {
     private final AtomicLong sequences;
     private final Bounds bounds;
     private final GroupMetrics metrics;
-    private final ScheduledExecutorService sender;
+    private final Thread sender;
     private final Semaphore room;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Deque<Call> queue = new ArrayDeque<>();
     private List<Slot> inFlight = List.of();
-    private boolean sending;
+
+    /** The sender goes on once this many calls wait, or once any does and the linger has ended. */
+    private int expectedCalls;
+    private long lingerEndNanos = System.nanoTime();
     private volatile @Nullable String stopped;
 
     /** All groups of a node share {@code sequences}, so that a scope's results stay valid in another group. */
@@ -77,8 +84,13 @@ final class Proposer {
         this.sequences = sequences;
         this.bounds = bounds;
         this.metrics = metrics;
-        sender = Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().name(name).daemon().factory());
+        sender = Thread.ofPlatform().name(name).daemon().unstarted(this::run);
         room = new Semaphore(bounds.queueBytes(), true);
+    }
+
+    Proposer start() {
+        sender.start();
+        return this;
     }
 
     List<byte[]> submit(long scope, List<byte[]> commands) {
@@ -127,7 +139,7 @@ final class Proposer {
                 Exception failure = new StoreException(Refusal.UNAVAILABLE, reason);
                 inFlight.forEach(slot -> slot.call.done.completeExceptionally(failure));
                 queue.forEach(call -> call.done.completeExceptionally(failure));
-                sender.shutdown();
+                LockSupport.unpark(sender);
             }
         } finally {
             lock.unlock();
@@ -147,6 +159,7 @@ final class Proposer {
     }
 
     private void enqueue(Call call) {
+        boolean wake;
         lock.lock();
         try {
             String reason = stopped;
@@ -155,12 +168,12 @@ final class Proposer {
                 throw new StoreException(Refusal.UNAVAILABLE, reason);
             }
             queue.add(call);
-            if (!sending) {
-                sending = true;
-                sender.execute(this::sendNext);
-            }
+            wake = inFlight.isEmpty() && (queue.size() == 1 || queue.size() == expectedCalls);
         } finally {
             lock.unlock();
+        }
+        if (wake) {
+            LockSupport.unpark(sender);
         }
     }
 
@@ -176,21 +189,49 @@ final class Proposer {
         return new StoreException(Refusal.UNAVAILABLE, reason);
     }
 
-    private void sendNext() {
-        for (List<Slot> batch = takeBatch(); !batch.isEmpty(); batch = takeBatch()) {
-            try {
-                log.admit();
-            } catch (StoreException e) {
-                Outcome refusal = Outcome.refused(e.refusal(), e.getMessage());
-                batch.forEach(slot -> slot.answer(refusal));
-                continue;
+    private void run() {
+        try {
+            while (stopped == null) {
+                long waitNanos = nanosUntilDue();
+                if (waitNanos > 0) {
+                    LockSupport.parkNanos(waitNanos);
+                } else {
+                    sendNext();
+                }
             }
-            send(batch, entryOf(batch));
-            return;
+        } catch (Throwable e) {
+            LOG.error("The proposer failed", e);
+            stop("The metadata log takes no more changes: " + Failures.rootCause(e));
         }
     }
 
-    /** The oldest commands that fit one entry. If there are none, the next call to arrive starts the sender. */
+    private long nanosUntilDue() {
+        lock.lock();
+        try {
+            if (!inFlight.isEmpty() || queue.isEmpty()) {
+                return Long.MAX_VALUE;
+            }
+            return queue.size() >= expectedCalls ? 0 : lingerEndNanos - System.nanoTime();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void sendNext() {
+        List<Slot> batch = takeBatch();
+        if (batch.isEmpty()) {
+            return;
+        }
+        try {
+            log.admit();
+        } catch (StoreException e) {
+            finish(batch, Collections.nCopies(batch.size(), Outcome.refused(e.refusal(), e.getMessage())), 0);
+            return;
+        }
+        send(batch, entryOf(batch));
+    }
+
+    /** The oldest commands that fit one entry. */
     private List<Slot> takeBatch() {
         List<Slot> batch = new ArrayList<>();
         int bytes = 0;
@@ -207,8 +248,9 @@ final class Proposer {
                     room.release(queue.remove().cost);
                 }
             }
+            // A full entry has nothing to gain from a linger.
+            expectedCalls = queue.isEmpty() ? (int) batch.stream().filter(Slot::isLast).count() : 0;
             inFlight = batch;
-            sending = !batch.isEmpty();
             return batch;
         } finally {
             lock.unlock();
@@ -226,32 +268,39 @@ final class Proposer {
         return new Entry(log.committedIndex(), session, first, commands);
     }
 
+    /** Tries until the entry is answered or the proposer is stopped. Callers leave at their own deadline. */
     private void send(List<Slot> batch, Entry entry) {
         long started = System.nanoTime();
         var _ = log.append(entry).whenComplete((outcomes, failure) -> {
-            if (failure != null) {
-                retry(batch, entry, failure);
-                return;
-            }
-            metrics.commits().record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
-            try {
-                sendNext(); // first, so that the disk works while the callers wake
-            } finally {
-                for (int i = 0; i < batch.size(); i++) {
-                    batch.get(i).answer(outcomes.get(i));
-                }
+            if (failure == null) {
+                long tookNanos = System.nanoTime() - started;
+                finish(batch, outcomes, Math.min(tookNanos / 2, MAX_LINGER_NANOS));
+                metrics.commits().record(tookNanos, TimeUnit.NANOSECONDS);
+            } else if (stopped == null) {
+                LOG.debug("Sending a log entry again", failure);
+                metrics.retries().increment();
+                CompletableFuture.delayedExecutor(RETRY_NANOS, TimeUnit.NANOSECONDS).execute(() -> send(batch, entry));
             }
         });
     }
 
-    /** Goes on until the entry is answered or the proposer is stopped. Callers leave at their own deadline. */
-    private void retry(List<Slot> batch, Entry entry, Throwable failure) {
+    /** Runs on the thread that applied the entry, so the callers are woken without a hop through the sender. */
+    private void finish(List<Slot> batch, List<Outcome> outcomes, long lingerNanos) {
+        boolean wake;
+        lock.lock();
         try {
-            var _ = sender.schedule(() -> send(batch, entry), RETRY_MILLIS, TimeUnit.MILLISECONDS);
-            metrics.retries().increment();
-            LOG.debug("Sending a log entry again", failure);
-        } catch (RejectedExecutionException e) {
-            LOG.debug("Dropping a log entry: {}", stopped);
+            inFlight = List.of();
+            expectedCalls += queue.size();
+            lingerEndNanos = System.nanoTime() + lingerNanos;
+            wake = !queue.isEmpty();
+        } finally {
+            lock.unlock();
+        }
+        for (int i = 0; i < batch.size(); i++) {
+            batch.get(i).answer(outcomes.get(i));
+        }
+        if (wake) {
+            LockSupport.unpark(sender);
         }
     }
 
@@ -275,6 +324,10 @@ final class Proposer {
     }
 
     private record Slot(Call call, int place) {
+        boolean isLast() {
+            return place == call.commands.size() - 1;
+        }
+
         void answer(Outcome outcome) {
             call.outcomes[place] = outcome;
             if (call.unanswered.decrementAndGet() == 0) {

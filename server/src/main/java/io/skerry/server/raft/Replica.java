@@ -103,7 +103,7 @@ final class Replica implements AutoCloseable {
             disk.writeAtomically(files.marker(), new byte[0]);
         }
         Proposer proposer = new Proposer("raft-proposer-" + files.number(), new RatisLog(division(), ballast), session,
-                sequences, Proposer.Bounds.DEFAULT, metrics);
+                sequences, Proposer.Bounds.DEFAULT, metrics).start();
         var _ = stopped.thenAccept(proposer::stop);
         return new LedGroup(proposer, database, checkpoints);
     }

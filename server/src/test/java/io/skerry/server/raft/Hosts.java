@@ -8,21 +8,23 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** Starts hosts of one group, as successive lives of one node, and closes them all. */
+/** Starts hosts of one group, as successive lives of one node. Each start begins to close the host before it. */
 final class Hosts implements AutoCloseable {
     static final Id NODE = new Id(1, 1);
     static final Id VOTER = new Id(2, 2);
 
-    private final List<RaftHost> started = new ArrayList<>();
+    private static final Queue<CompletableFuture<?>> CLOSING = new ConcurrentLinkedQueue<>();
+
+    private RaftHost latest;
     long boot;
     Disk disk = Disk.LOCAL;
 
@@ -31,11 +33,11 @@ final class Hosts implements AutoCloseable {
     MeterRegistry metrics;
 
     RaftHost start(Path dir) throws IOException {
+        close();
         machine = new Counters();
         metrics = new SimpleMeterRegistry();
-        RaftHost host = RaftHost.start(disk, dir, new Session(NODE, ++boot), VOTER, Map.of(0, machine), metrics);
-        started.add(host);
-        return host;
+        latest = RaftHost.start(disk, dir, new Session(NODE, ++boot), VOTER, Map.of(0, machine), metrics);
+        return latest;
     }
 
     long counted(String name) {
@@ -71,11 +73,23 @@ final class Hosts implements AutoCloseable {
         }
     }
 
-    /** Together, since Ratis takes up to a second over each. */
+    /** Ratis takes up to a second to close, which tests spend side by side. */
     @Override
     public void close() {
-        try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            started.forEach(host -> threads.execute(host::close));
+        if (latest != null) {
+            machine.letGo.countDown();
+            RaftHost host = latest;
+            latest = null;
+            CLOSING.add(CompletableFuture.runAsync(host::close, task -> new Thread(task).start()));
+            // Two live servers of one name would collide in JMX.
+            while (host.replica(0).division().getInfo().isAlive()) {
+                LockSupport.parkNanos(1_000_000);
+            }
         }
+    }
+
+    /** A test class calls this before its folders are deleted. */
+    static void awaitClosed() {
+        CLOSING.forEach(CompletableFuture::join);
     }
 }

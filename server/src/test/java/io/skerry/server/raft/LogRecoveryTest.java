@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,7 +45,9 @@ class LogRecoveryTest {
     private static final int[] ENDS = new int[LAST + 1];
 
     @TempDir
-    Path temp;
+    static Path shared;
+
+    private Path temp;
 
     private final Random random = new Random(SEED);
     private final Hosts hosts = new Hosts();
@@ -53,7 +56,7 @@ class LogRecoveryTest {
     private Path closed;
 
     @BeforeAll
-    static void crashANode(@TempDir Path shared) throws IOException {
+    static void crashANode() throws IOException {
         System.out.println("LogRecoveryTest seed " + SEED);
         try (Hosts lives = new Hosts()) {
             Path live = shared.resolve("live");
@@ -79,10 +82,16 @@ class LogRecoveryTest {
 
     @BeforeEach
     void copy() throws IOException {
+        temp = Files.createTempDirectory(shared, "test");
         files = new GroupFiles(crashImage(crashed, temp.resolve("node")), 0);
         open = files.segments().resolve("log_inprogress_4");
         closed = files.segments().resolve("log_0-3");
         hosts.boot = 2;
+    }
+
+    @AfterAll
+    static void awaitHosts() {
+        Hosts.awaitClosed();
     }
 
     @AfterEach

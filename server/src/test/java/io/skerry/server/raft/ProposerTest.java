@@ -68,6 +68,6 @@ class ProposerTest {
     private Proposer proposer(Duration deadline) {
         return new Proposer("proposer", silent, new Session(Hosts.NODE, 1), new AtomicLong(),
                 new Proposer.Bounds(2000, Duration.ofMillis(10), deadline),
-                GroupMetrics.register(new SimpleMeterRegistry(), 0));
+                GroupMetrics.register(new SimpleMeterRegistry(), 0)).start();
     }
 }

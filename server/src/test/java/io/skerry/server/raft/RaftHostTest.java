@@ -15,6 +15,7 @@ import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,6 +37,7 @@ import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,14 +45,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RaftHostTest {
     @TempDir
-    Path temp;
+    static Path shared;
+
+    private Path temp;
 
     private final Hosts hosts = new Hosts();
     private Path dir;
 
     @BeforeEach
-    void chooseDirectory() {
+    void chooseDirectory() throws IOException {
+        temp = Files.createTempDirectory(shared, "test");
         dir = temp.resolve("raft");
+    }
+
+    @AfterAll
+    static void awaitHosts() {
+        Hosts.awaitClosed();
     }
 
     @AfterEach
@@ -211,6 +221,7 @@ class RaftHostTest {
     void anotherVoterAnOldBootAndAnUnknownGroupAreRefused() throws IOException {
         hosts.start(dir).group(0).submit(SCOPE, command("a"));
         Path image = crashImage(dir, temp.resolve("image"));
+        hosts.close();
         Session later = new Session(Hosts.NODE, 9);
         assertThatThrownBy(() -> RaftHost.start(Disk.LOCAL, image, later, Id.random(), Map.of(0, new Counters()),
                 new SimpleMeterRegistry())).hasMessageContaining("belongs to another node");
