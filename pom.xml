@@ -27,6 +27,7 @@
     <ratis.version>3.3.0</ratis.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
+    <nullaway.extra/>
     <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
     <system.tests>!slow</system.tests>
   </properties>
@@ -195,7 +196,7 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>${errorprone} ${nullaway} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR</arg>
+                <arg>${errorprone} ${nullaway} ${nullaway.extra} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR</arg>
               </compilerArgs>
             </configuration>
           </execution>
