@@ -94,7 +94,7 @@ final class Inbox {
 
     private void resumeIfDrained() {
         if (paused && !ended && isDrained()) {
- paused = false;
+            paused = false;
             channel.config().setAutoRead(true);
         }
     }

@@ -26,7 +26,8 @@ public sealed interface Content {
     /** What must not be reaped while this is being read, if anything. */
     default @Nullable Id anchor() {
         return switch (this) {
-            case Empty _,Inline _ -> null;
+            case Empty _ -> null;
+            case Inline _ -> null;
             case Single(Slice slice) -> slice.chunk();
             case Extents(Id stream) -> stream;
             case Parts(Id upload, _) -> upload;

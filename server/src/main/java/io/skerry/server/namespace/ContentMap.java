@@ -23,7 +23,8 @@ public final class ContentMap {
      */
     public List<Slice> slices(Content content, long offset, long length, int limit) {
         return switch (content) {
-            case Content.Empty _,Content.Inline _ -> throw new IllegalArgumentException("The content has no chunks");
+            case Content.Empty _ -> throw new IllegalArgumentException("Empty content has no range");
+            case Content.Inline _ -> throw new IllegalArgumentException("Inline content has no chunks");
             case Content.Single(Slice slice) -> List.of(slice.cut(offset, length));
             case Content.Extents(Id stream) -> extents(stream, offset, length, limit);
             case Content.Parts parts -> {

@@ -49,7 +49,10 @@ final class References {
     /** Takes constant time: anything with more than one reference is left to the reaper. */
     void release(Content content) {
         switch (content) {
-            case Content.Empty _,Content.Inline _ -> {
+            case Content.Empty _ -> {
+                // It has no bytes.
+            }
+            case Content.Inline _ -> {
                 // Its bytes go with its row.
             }
             case Content.Single(Slice slice) -> release(slice.chunk());
