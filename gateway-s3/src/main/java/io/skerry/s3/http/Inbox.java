@@ -92,6 +92,7 @@ final class Inbox {
         return queuedBytes.get() <= budget.windowBytes() / 2;
     }
 
+    /** Once the input has ended, Netty takes the socket out of epoll, and asking to read it again fails. */
     private void resumeIfDrained() {
         if (paused && !ended && isDrained()) {
             paused = false;

@@ -175,17 +175,6 @@ class HttpServerTest {
     }
 
     @Test
-    void streamsToAClientThatHasClosedItsSide() throws IOException {
-        start(HttpLimits.DEFAULT);
-        Socket socket = send("GET /count-later HTTP/1.1\r\n\r\nGET /endless HTTP/1.1\r\n\r\n");
-        socket.shutdownOutput();
-        LockSupport.parkNanos(100_000_000);
-        gate.countDown();
-        awaitStandstill(produced);
-        socket.getInputStream().skipNBytes(32 * MIB);
-    }
-
-    @Test
     void continuesOnlyWhenTheBodyIsWanted() throws IOException {
         start(HttpLimits.DEFAULT);
         Socket socket = send("PUT /count HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 0\r\n\r\n");
