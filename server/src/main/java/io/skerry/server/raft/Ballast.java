@@ -9,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
@@ -29,6 +31,9 @@ final class Ballast {
     /** What is left to flushes and to a restart. No entry is written below it, since a failed write ends the log. */
     static final long FLOOR_BYTES = 16 * MIB;
 
+    private static final int SETTLE_LOOKS = 20;
+    private static final long SETTLE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final Disk disk;
     private final Path dir;
     private final Path file;
@@ -44,8 +49,10 @@ final class Ballast {
     /** Gives up the ballast if space is low, and returns what is free then. */
     long makeRoom() throws IOException {
         long free = disk.freeBytes(dir);
-        if (free < LOW_BYTES && release()) {
+        if (free < LOW_BYTES && size() > 0 && settled(free) < LOW_BYTES && release()) {
             LOG.warn("The disk of {} is nearly full: released its reserve of {} MiB", dir, BYTES / MIB);
+        }
+        if (free < LOW_BYTES) {
             free = disk.freeBytes(dir);
         }
         tight = free < LOW_BYTES + BYTES;
@@ -102,6 +109,20 @@ final class Ballast {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Waits, briefly, for a fast writer to run into the end of the disk and give up. Returns what is free then. */
+    private long settled(long lastSeen) throws IOException {
+        long free = lastSeen;
+        for (int look = 0; look < SETTLE_LOOKS; look++) {
+            LockSupport.parkNanos(SETTLE_NANOS);
+            long before = free;
+            free = disk.freeBytes(dir);
+            if (look > 0 && before - free < MIB) {
+                break;
+            }
+        }
+        return free;
     }
 
     private boolean release() throws IOException {

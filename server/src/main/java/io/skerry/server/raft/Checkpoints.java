@@ -19,6 +19,7 @@ final class Checkpoints {
     private static final long DUE_WEIGHT_WHEN_SPACE_IS_TIGHT = 2 << 20;
     private static final int ENTRY_WEIGHT = 2048;
     private static final int STEP_WEIGHT = 128;
+    private static final int FLUSH_SLACK_BYTES = 1 << 20;
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final Database database;
@@ -67,21 +68,22 @@ final class Checkpoints {
         return applied.index() > flushed.index();
     }
 
+    /** Whether a flush is likely to fit. One that does not keeps RocksDB from taking writes for a while. */
+    boolean makeRoom() {
+        try {
+            return ballast.makeRoom() > unflushedWeight.get() + FLUSH_SLACK_BYTES;
+        } catch (IOException e) {
+            LOG.warn("Cannot make room for a flush: {}", e.toString());
+            return false;
+        }
+    }
+
     /** Entries go on being applied meanwhile. One caller at a time. */
     void flush() {
         unflushedWeight.set(0);
         Position covered = applied;
-        makeRoom();
         database.flush();
         flushed = covered;
-    }
-
-    void makeRoom() {
-        try {
-            ballast.makeRoom();
-        } catch (IOException e) {
-            LOG.warn("Cannot make room for a flush: {}", e.toString());
-        }
     }
 
     private long dueWeight() {

@@ -134,13 +134,13 @@ final class Replica implements AutoCloseable {
     /** Flushes the database, and then purges the log behind it. One caller at a time. */
     void checkpoint() {
         try {
-            if (checkpoints.hasUnflushed()) {
+            if (checkpoints.hasUnflushed() && checkpoints.makeRoom()) {
                 metrics.checkpoints().record(checkpoints::flush);
                 purge();
             }
         } catch (IOException | RuntimeException e) {
             if (e instanceof StoreException failure && Database.isOutOfSpace(failure)) {
-                LOG.warn("Metadata group {} has no room for a checkpoint, and will try again", files.number());
+                LOG.debug("Metadata group {} has no room for a checkpoint, and will try again", files.number());
             } else {
                 String reason = Failures.stopped(files.number(), "a checkpoint failed", e);
                 stopped.complete(reason);

@@ -286,6 +286,18 @@ class RaftHostTest {
         assertThat(host.problems()).singleElement().asString().contains("has stopped");
     }
 
+    @Test
+    void theBallastIsHeldUntilAFastWriterHasFilledTheDisk() throws IOException {
+        Path file = Files.write(Files.createDirectory(dir).resolve("ballast"), new byte[1]);
+        AtomicLong free = new AtomicLong(Ballast.LOW_BYTES);
+        Disk filling = intercept("freeBytes", _ -> Files.exists(file)
+                ? free.updateAndGet(bytes -> Math.max(0, bytes - (16 << 20)))
+                : Ballast.BYTES);
+        RaftHost.makeRoom(filling, dir);
+        assertThat(file).doesNotExist();
+        assertThat(free).hasValue(0);
+    }
+
     private interface PathCall {
         Object answer(Path path) throws IOException;
     }
