@@ -25,7 +25,7 @@ import javax.crypto.spec.SecretKeySpec;
 public final class Key {
     private static final int BYTES = 32;
     /** Part of the stored format: another count gives another key. */
-    private static final int STRETCH_ROUNDS = 50_000;
+    private static final int STRETCH_ROUNDS = 25_000;
     private static final String HMAC = "HmacSHA256";
     private static final SecureRandom RANDOM = new SecureRandom();
 

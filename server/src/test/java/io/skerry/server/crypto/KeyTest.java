@@ -63,11 +63,11 @@ class KeyTest {
         byte[] plain = new byte[Sealer.FRAME_BYTES];
 
         assertThat(key.unwrapSecret(
-                hex.parseHex("01000102030405060708090a0b0c0d0e0fca6d428035e489aec99d593311c2fdfd592ba65898"),
+                hex.parseHex("01000102030405060708090a0b0c0d0e0f36b5c853746a072fd9bf4fc12737ac6e7ea4ca03eb"),
                 "context")).asString(UTF_8).isEqualTo("hello");
-        assertThat(key.chunkId(new byte[32])).hasToString("3d89e475726bdb4bf77291ce6a38a2df");
+        assertThat(key.chunkId(new byte[32])).hasToString("61feb613dd7b981cc018d04d2987ed84");
         new Sealer(key, new Id(1, 2), Sealer.FRAME_BYTES + 5).open(1,
-                hex.parseHex("b8053268a88e83266f0774546badc06e17cbaab34a"), plain);
+                hex.parseHex("2e59ee46b8d195da4a00470a85d4bf3645da7a6dec"), plain);
         assertThat(plain).startsWith("hello".getBytes(UTF_8));
     }
 }
