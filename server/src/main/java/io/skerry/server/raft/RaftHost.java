@@ -100,6 +100,11 @@ public final class RaftHost implements AutoCloseable {
         return group;
     }
 
+    /** Whether no replica has stopped. A full disk stops none. */
+    public boolean running() {
+        return replicas.values().stream().allMatch(replica -> replica.problem().isEmpty());
+    }
+
     /** A sentence for each thing that is wrong. Empty when all is well. */
     public List<String> problems() {
         List<String> problems = new ArrayList<>();

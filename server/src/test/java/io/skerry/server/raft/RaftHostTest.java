@@ -202,6 +202,7 @@ class RaftHostTest {
                 "cannot apply entry 2");
         assertRefused(() -> group.submit(SCOPE, command("a")), Refusal.UNAVAILABLE, "has stopped");
         assertThat(host.problems()).singleElement().asString().contains("group 0", "A bug in the machine");
+        assertThat(host.running()).isFalse();
         assertThat(count(group, "a")).isEqualTo(1);
         host.close();
         assertThatThrownBy(() -> hosts.start(dir)).isInstanceOf(IOException.class)
@@ -248,6 +249,7 @@ class RaftHostTest {
         room.set(Ballast.FLOOR_BYTES - 1);
         assertRefused(() -> group.submit(SCOPE, command("a")), Refusal.OUT_OF_SPACE, "full");
         assertThat(host.problems()).singleElement().asString().contains("is full");
+        assertThat(host.running()).isTrue();
         assertThat(count(group, "a")).isEqualTo(1);
 
         room.set(1L << 40);
