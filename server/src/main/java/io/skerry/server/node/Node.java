@@ -11,6 +11,7 @@ import io.skerry.server.blob.Device;
 import io.skerry.server.codec.FormatException;
 import io.skerry.server.control.AccessKeyRecord;
 import io.skerry.server.control.ControlMachine;
+import io.skerry.server.crypto.Sealer;
 import io.skerry.server.namespace.ShardMachine;
 import io.skerry.server.raft.RaftHost;
 import io.skerry.server.raft.Session;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +40,7 @@ import org.slf4j.LoggerFactory;
 public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     private static final int CONTROL_GROUP = 0;
+    private static final AtomicBoolean WARMED_UP = new AtomicBoolean();
 
     private final NodeConfig config;
     private final Deque<AutoCloseable> opened;
@@ -91,6 +94,9 @@ public final class Node implements AutoCloseable {
         try {
             Node node = new Node(config, opened);
             started = true;
+            if (!WARMED_UP.getAndSet(true)) {
+                Thread.ofPlatform().name("warm-up").daemon().start(Sealer::warmUp);
+            }
             return node;
         } catch (FileSystemException e) {
             throw new StartException("Cannot use " + e.getFile() + ": "
