@@ -9,7 +9,6 @@ import io.skerry.s3.protocol.Uris;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.List;
 
 /** The form of a request that its signature covers. */
@@ -26,12 +25,9 @@ final class CanonicalRequest {
         appendQuery(text, query);
         text.append('\n');
         for (String name : signedNames) {
-            text.append(name).append(':');
-            String separator = "";
-            for (Iterator<String> values = headers.valueStringIterator(name); values.hasNext(); separator = ",") {
-                text.append(separator).append(collapseSpaces(values.next()));
-            }
-            text.append('\n');
+            List<String> values = headers.getAll(name);
+            String joined = values.size() == 1 ? values.getFirst() : String.join(",", values);
+            text.append(name).append(':').append(collapseSpaces(joined)).append('\n');
         }
         text.append('\n').append(claim.signedHeaders()).append('\n').append(claim.payloadHash());
         return HexFormat.of().formatHex(Digests.sha256().digest(text.toString().getBytes(ISO_8859_1)));

@@ -1,0 +1,88 @@
+package io.skerry.system.s3;
+
+import io.skerry.api.Caller;
+import io.skerry.api.Keyring;
+import io.skerry.api.ObjectReader;
+import io.skerry.api.ObjectStore;
+import io.skerry.api.Refusal;
+import io.skerry.api.Store;
+import io.skerry.api.StoreException;
+import io.skerry.api.UploadStore;
+import io.skerry.api.Writer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Sits between the gateway and the real store. It counts open readers and writers, and can make reads meet damage. */
+final class Probe {
+    final AtomicInteger open = new AtomicInteger();
+    final AtomicLong bytesRead = new AtomicLong();
+    /** How many bytes of each transfer succeed. */
+    volatile long intactBytes = Long.MAX_VALUE;
+
+    private final Map<Object, Object> readersByProxy = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    Keyring around(Keyring keyring) {
+        return accessKey -> keyring.find(accessKey)
+                .map(caller -> new Caller(caller.credentials(), caller.tenant(),
+                        (Store) watch(Store.class, caller.store())));
+    }
+
+    private Object watch(Class<?> type, Object real) {
+        Object watched = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[]{type}, (proxy, method, given) -> {
+            Object[] arguments = given == null ? null : Arrays.stream(given).map(this::substitute).toArray();
+            Object result;
+            try {
+                result = method.invoke(real, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+            if (method.getName().equals("close")) {
+                readersByProxy.remove(proxy);
+                open.decrementAndGet();
+            }
+            Class<?> returned = method.getReturnType();
+            boolean follow = Set.of(ObjectStore.class, UploadStore.class, ObjectReader.class, Writer.class)
+                    .contains(returned);
+            return follow ? watch(returned, result) : result;
+        });
+        if (AutoCloseable.class.isAssignableFrom(type)) {
+            readersByProxy.put(watched, real);
+            open.incrementAndGet();
+        }
+        return watched;
+    }
+
+    private Object substitute(Object argument) {
+        return argument instanceof OutputStream out ? metered(out) : readersByProxy.getOrDefault(argument, argument);
+    }
+
+    private OutputStream metered(OutputStream out) {
+        return new OutputStream() {
+            private long passed;
+
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[]{(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                passed += length;
+                if (passed > intactBytes) {
+                    throw new StoreException(Refusal.DAMAGED, "Injected damage");
+                }
+                bytesRead.addAndGet(length);
+                out.write(bytes, offset, length);
+            }
+        };
+    }
+}

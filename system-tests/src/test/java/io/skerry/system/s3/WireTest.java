@@ -1,0 +1,338 @@
+package io.skerry.system.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skerry.api.BodyOptions;
+import io.skerry.api.Expected;
+import io.skerry.api.ObjectInfo;
+import io.skerry.api.ObjectMetadata;
+import io.skerry.api.Precondition;
+import io.skerry.api.Writer;
+import io.skerry.system.s3.RawClient.Reply;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Requests that an SDK would not send, and clients that go away. After each, the old object must still be whole. */
+class WireTest {
+    private static final int MIB = 1 << 20;
+    private static final String OLD = "the old object";
+    private static final String[] UNSIGNED_CHUNKS = {"x-amz-content-sha256: STREAMING-UNSIGNED-PAYLOAD-TRAILER",
+            "x-amz-trailer: x-amz-checksum-crc32", "content-encoding: aws-chunked", "x-amz-decoded-content-length: 3"};
+    /** The CRC32 of "abc". */
+    private static final String ABC_TRAILER = "0\r\nx-amz-checksum-crc32:NSRBwg==\r\n\r\n";
+
+    private static Endpoint endpoint;
+    private RawClient client;
+    private String bucket;
+    private String old;
+
+    @BeforeAll
+    static void start(@TempDir Path data) throws Exception {
+        endpoint = new Endpoint(data);
+    }
+
+    @AfterAll
+    static void stop() {
+        endpoint.close();
+    }
+
+    @BeforeEach
+    void putOldObject() throws IOException {
+        client = endpoint.raw();
+        bucket = "/" + endpoint.newBucket();
+        old = bucket + "/old";
+        assertThat(outcome("PUT " + old, OLD)).isEqualTo("200");
+    }
+
+    @AfterEach
+    void oldObjectIsWholeAndNothingIsHeld() throws IOException {
+        client.close();
+        endpoint.probe.intactBytes = Long.MAX_VALUE;
+        await(() -> endpoint.probe.open.get() == 0 && gauge("skerry.s3.connections") == 0
+                && gauge("skerry.s3.buffered") == 0);
+        try (RawClient fresh = endpoint.raw()) {
+            assertThat(fresh.call("GET " + old, "").body()).isEqualTo(OLD);
+        }
+    }
+
+    private String outcome(String request, String body, String... headers) throws IOException {
+        return client.call(request, body, headers).outcome();
+    }
+
+    private static long gauge(String name) {
+        return (long) endpoint.metrics.get(name).gauge().value();
+    }
+
+    private static void await(BooleanSupplier condition) {
+        long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
+        while (!condition.getAsBoolean()) {
+            assertThat(System.nanoTime() - deadline).as("the wait is over").isNegative();
+            LockSupport.parkNanos(2_000_000);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            content-md5: AAAAAAAAAAAAAAAAAAAAAA==                       | 400 BadDigest
+            content-md5: short                                          | 400 InvalidDigest
+            x-amz-checksum-crc32: AAAAAA==                              | 400 BadDigest
+            x-amz-checksum-crc64nvme: AAAAAAAAAAA=                      | 400 BadDigest
+            x-amz-checksum-sha256: ?                                    | 400 BadDigest
+            x-amz-checksum-sha512: AAAA                                 | 501 NotImplemented
+            x-amz-trailer: x-amz-checksum-crc32                         | 400 InvalidRequest
+            x-amz-content-sha256: nonsense                              | 400 InvalidArgument
+            x-amz-content-sha256: STREAMING-AWS4-HMAC-SHA256-PAYLOAD    | 400 IncompleteBody
+            x-amz-date: 20010101T000000Z                                | 403 RequestTimeTooSkewed
+            x-amz-security-token: token                                 | 400 InvalidToken
+            x-amz-expected-bucket-owner: another                        | 403 AccessDenied
+            content-length                                              | 411 MissingContentLength
+            content-length: 5368709121                                  | 400 EntityTooLarge
+            if-none-match: *                                            | 412 PreconditionFailed
+            if-match: "0"                                               | 412 PreconditionFailed
+            if-none-match: "0"                                          | 501 NotImplemented
+            x-amz-acl: public-read                                      | 501 NotImplemented
+            x-amz-grant-read: id=another                                | 501 NotImplemented
+            x-amz-tagging: a=b                                          | 501 NotImplemented
+            x-amz-storage-class: GLACIER                                | 501 NotImplemented
+            x-amz-server-side-encryption: aws:kms                       | 501 NotImplemented
+            x-amz-server-side-encryption-customer-algorithm: AES256     | 501 NotImplemented
+            x-amz-object-lock-mode: COMPLIANCE                          | 501 NotImplemented
+            x-amz-write-offset-bytes: 14                                | 501 NotImplemented
+            """)
+    void refusesAPutWith(String header, String expected) throws IOException {
+        assertThat(outcome("PUT " + old, "abc", header)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PUT,acl", "PUT,tagging", "PUT,retention", "PUT,renameObject", "PUT,notYetInvented", "PUT,partNumber=1",
+            "PUT,versionId=null", "DELETE,tagging", "DELETE,notYetInvented", "POST,restore", "GET,attributes"})
+    void subResourceNeverFallsThroughToTheObject(String method, String query) throws IOException {
+        assertThat(outcome(method + " " + old + "?" + query, "")).isEqualTo("501 NotImplemented");
+    }
+
+    @Test
+    void acceptsOptionsThatAreAlreadyTrue() throws IOException {
+        assertThat(outcome("PUT " + bucket + "/new?x-id=PutObject", "abc", "x-amz-acl: private",
+                "x-amz-storage-class: STANDARD", "x-amz-server-side-encryption: AES256",
+                "x-amz-expected-bucket-owner: default")).isEqualTo("200");
+    }
+
+    @Test
+    void checksTheSignedHashOfEveryBody() throws IOException {
+        String hash = "x-amz-content-sha256: " + RawClient.sha256("abc");
+        assertThat(outcome("PUT " + bucket + "/new", "abc", hash)).isEqualTo("200");
+        assertThat(outcome("PUT " + old, "abd", hash)).isEqualTo("400 XAmzContentSHA256Mismatch");
+        assertThat(outcome("PUT " + old, "", hash)).isEqualTo("400 XAmzContentSHA256Mismatch");
+        String delete = "<Delete><Object><Key>old</Key></Object></Delete>";
+        assertThat(outcome("POST " + bucket + "?delete", delete, hash)).isEqualTo("400 XAmzContentSHA256Mismatch");
+        assertThat(outcome("POST " + bucket + "?delete", delete, "x-amz-checksum-crc32: AAAAAA=="))
+                .isEqualTo("400 BadDigest");
+    }
+
+    @Test
+    void verifiesTheTrailerBeforePublishing() throws IOException {
+        assertThat(outcome("PUT " + old, "3\r\nabd\r\n" + ABC_TRAILER, UNSIGNED_CHUNKS)).isEqualTo("400 BadDigest");
+        assertThat(outcome("PUT " + old, "3\r\nabc\r\n0\r\n\r\n", UNSIGNED_CHUNKS))
+                .isEqualTo("400 MalformedTrailerError");
+        assertThat(outcome("PUT " + old, "3\r\nabc\r\n", UNSIGNED_CHUNKS)).isEqualTo("400 IncompleteBody");
+        assertThat(outcome("PUT " + old, "2\r\nab\r\n" + ABC_TRAILER, UNSIGNED_CHUNKS)).isEqualTo("400 IncompleteBody");
+        assertThat(outcome("PUT " + old, "4\r\nabcd\r\n" + ABC_TRAILER, UNSIGNED_CHUNKS))
+                .isEqualTo("400 IncompleteBody");
+    }
+
+    @Test
+    void takesAwsChunksInsideHttpChunksWithNoLength() throws IOException {
+        String framed = "3\r\nabc\r\n" + ABC_TRAILER;
+        String body = Integer.toHexString(framed.length()) + "\r\n" + framed + "\r\n0\r\n\r\n";
+        assertThat(outcome("PUT " + bucket + "/new", body, UNSIGNED_CHUNKS[0], UNSIGNED_CHUNKS[1], UNSIGNED_CHUNKS[2],
+                "content-length", "transfer-encoding: chunked")).isEqualTo("200");
+        Reply got = client.call("GET " + bucket + "/new", "", "x-amz-checksum-mode: ENABLED");
+        assertThat(got.body()).isEqualTo("abc");
+        assertThat(got.headers()).containsEntry("x-amz-checksum-crc32", "NSRBwg==")
+                .doesNotContainKey("content-encoding");
+    }
+
+    @Test
+    void continuesAfterTheStoreAcceptedEvenAnEmptyBody() throws IOException {
+        for (String body : List.of("", "abc")) {
+            client.sendHead("PUT " + bucket + "/new", body.length(), "expect: 100-continue");
+            assertThat(client.reply().outcome()).isEqualTo("100");
+            client.send(body);
+            assertThat(client.reply().outcome()).isEqualTo("200");
+        }
+        client.sendHead("PUT /missing/new", 3, "expect: 100-continue");
+        assertThat(client.reply().outcome()).isEqualTo("404 NoSuchBucket");
+    }
+
+    @Test
+    void bodyThatEndsEarlyPublishesNothing() throws IOException {
+        client.sendHead("PUT " + old, 6 * MIB);
+        client.send("x".repeat(5 * MIB));
+        client.stopSending();
+        assertThat(client.reply().outcome()).isEqualTo("400 IncompleteBody");
+    }
+
+    @Test
+    void clientThatVanishesInAnUploadLeavesNothingOpen() throws IOException {
+        client.sendHead("PUT " + old, 6 * MIB);
+        client.send("x".repeat(MIB));
+        await(() -> endpoint.probe.open.get() == 1);
+    }
+
+    @Test
+    void clientThatDoesNotReadHoldsBackTheStore() throws IOException {
+        assertThat(outcome("PUT " + bucket + "/large", "x".repeat(32 * MIB))).isEqualTo("200");
+        endpoint.probe.bytesRead.set(0);
+        client.sendHead("GET " + bucket + "/large", 0);
+        await(() -> {
+            long before = endpoint.probe.bytesRead.get();
+            LockSupport.parkNanos(200_000_000);
+            return before > 0 && endpoint.probe.bytesRead.get() == before;
+        });
+        assertThat(endpoint.probe.bytesRead.get()).isLessThan(32 * MIB);
+        assertThat(gauge("skerry.s3.buffered")).isLessThan(2 * MIB);
+    }
+
+    @Test
+    void damageIsAnErrorBeforeTheFirstByteAndACutConnectionAfter() throws IOException {
+        assertThat(outcome("PUT " + bucket + "/large", "x".repeat(2 * MIB))).isEqualTo("200");
+        endpoint.probe.intactBytes = 0;
+        assertThat(outcome("GET " + bucket + "/large", "")).isEqualTo("500 InternalError");
+        endpoint.probe.intactBytes = MIB;
+        Reply cut = client.call("GET " + bucket + "/large", "");
+        assertThat(cut.headers()).containsEntry("content-length", "" + 2 * MIB);
+        assertThat(cut.body().chars().distinct()).containsExactly((int) 'x');
+        assertThat(cut.body().length()).isLessThanOrEqualTo(MIB);
+    }
+
+    @Test
+    void answersPipelinedRequestsInOrder() throws IOException {
+        client.sendHead("PUT " + bucket + "/new", 1);
+        client.send("1");
+        client.sendHead("PUT /missing/new", 1);
+        client.send("2");
+        client.sendHead("HEAD " + bucket + "/missing", 0);
+        client.sendHead("GET " + bucket + "/new", 0);
+        assertThat(List.of(client.reply().outcome(), client.reply().outcome(), client.reply(false).outcome(),
+                client.reply().body())).containsExactly("200", "404 NoSuchBucket", "404", "1");
+    }
+
+    @Test
+    void findsTheBucketInTheHostAsItWasSigned() throws IOException {
+        for (String domain : List.of(".s3.test", ".s3.test:80", ".localhost:443")) {
+            assertThat(client.call("GET /old", "", "host: " + bucket.substring(1) + domain).body()).isEqualTo(OLD);
+        }
+    }
+
+    @Test
+    void judgesTheConditionsOfARead() throws IOException {
+        Map<String, String> headers = client.call("HEAD " + old, "").headers();
+        String etag = headers.get("etag");
+        String modified = headers.get("last-modified");
+        String past = "Mon, 01 Jan 2001 00:00:00 GMT";
+        String get = "GET " + old;
+        assertThat(outcome(get, "", "if-none-match: \"0\", W/" + etag)).isEqualTo("304");
+        assertThat(outcome(get, "", "if-modified-since: " + modified)).isEqualTo("304");
+        assertThat(outcome(get, "", "if-modified-since: " + modified, "if-none-match: \"0\"")).isEqualTo("200");
+        assertThat(outcome(get, "", "if-match: \"0\"")).isEqualTo("412 PreconditionFailed");
+        assertThat(outcome(get, "", "if-unmodified-since: " + past)).isEqualTo("412 PreconditionFailed");
+        assertThat(outcome(get, "", "if-unmodified-since: " + past, "if-match: " + etag)).isEqualTo("200");
+        assertThat(outcome(get, "", "range: bytes=1-", "if-range: " + etag)).isEqualTo("206");
+        assertThat(outcome(get, "", "range: bytes=1-", "if-range: \"0\"")).isEqualTo("200");
+    }
+
+    @Test
+    void textStaysTextInHeaders() throws IOException {
+        assertThat(outcome("GET " + old + "?response-content-type=a%0D%0Ab%3Ac", "")).isEqualTo("400 InvalidArgument");
+        assertThat(outcome("PUT " + old + "?x-amz-meta-a=b%0D%0Ac", "")).isEqualTo("400 InvalidArgument");
+        assertThat(outcome("PUT " + bucket + "/new?x-amz-meta-b=%C3%A5", "", "x-amz-meta-a: é")).isEqualTo("200");
+        assertThat(client.call("HEAD " + bucket + "/new", "").headers()).containsEntry("x-amz-meta-a", "é")
+                .containsEntry("x-amz-meta-b", "å");
+
+        var metadata = new ObjectMetadata(Map.of(), Map.of("a", "b\r\nc", "no name", "d"));
+        try (Writer<ObjectInfo> writer = endpoint.node.root().objects().put(bucket.substring(1), "native", metadata,
+                Precondition.NONE, new BodyOptions(0, true, null))) {
+            writer.commit(Expected.NOTHING);
+        }
+        assertThat(client.call("HEAD " + bucket + "/native", "").headers())
+                .containsEntry("x-amz-meta-a", "=?UTF-8?B?Yg0KYw==?=").containsEntry("x-amz-missing-meta", "1");
+    }
+
+    @Test
+    void refusesWhatIsPastALimit() throws IOException {
+        assertThat(outcome("PUT " + bucket + "/" + "k".repeat(1024), "")).isEqualTo("200");
+        assertThat(outcome("PUT " + bucket + "/" + "k".repeat(1025), "")).isEqualTo("400 KeyTooLongError");
+        assertThat(outcome("PUT " + old, "", "x-amz-meta-a: " + "v".repeat(2048))).isEqualTo("400 MetadataTooLarge");
+        assertThat(outcome("PUT /Not_A_Bucket", "")).isEqualTo("400 InvalidBucketName");
+        assertThat(outcome("GET " + bucket + "?max-keys=-1", "")).isEqualTo("400 InvalidArgument");
+        assertThat(outcome("GET " + bucket + "?list-type=2&continuation-token=%21", ""))
+                .isEqualTo("400 InvalidArgument");
+        assertThat(outcome("PUT " + old, "", "x-filler: " + "v".repeat(17_000)))
+                .isEqualTo("400 RequestHeaderSectionTooLarge");
+    }
+
+    @Test
+    void refusesABadBatchDeleteAsAWhole() throws IOException {
+        String entry = "<Object><Key>old</Key></Object>";
+        for (String document : List.of("", "<Delete>" + entry, "<Delete>" + entry + "<Object/></Delete>",
+                "<Delete>" + entry.repeat(1001) + "</Delete>",
+                "<!DOCTYPE Delete [<!ENTITY k 'old'>]><Delete><Object><Key>&k;</Key></Object></Delete>")) {
+            assertThat(outcome("POST " + bucket + "?delete", document)).isEqualTo("400 MalformedXML");
+        }
+        assertThat(
+                outcome("POST " + bucket + "?delete", "<Delete><Object><Key>old</Key><Size>1</Size></Object></Delete>"))
+                .isEqualTo("501 NotImplemented");
+        assertThat(outcome("POST " + bucket + "?delete", "<Delete>" + entry + " ".repeat(4 * MIB) + "</Delete>"))
+                .isEqualTo("400 MaxMessageLengthExceeded");
+    }
+
+    @Test
+    void refusesABadCompletion() throws IOException {
+        String upload = old + "?uploadId=" + client.call("POST " + old + "?uploads", "").all("UploadId").getFirst();
+        String etag = client.call("PUT " + upload + "&partNumber=1", "abc").headers().get("etag");
+        assertThat(outcome("PUT " + upload + "&partNumber=2", "abc")).isEqualTo("200");
+        assertThat(outcome("PUT " + upload + "&partNumber=10001", "abc")).isEqualTo("400 InvalidArgument");
+
+        assertThat(outcome("POST " + upload, completion(etag))).isEqualTo("400 MalformedXML");
+        assertThat(outcome("POST " + upload, completion(etag, 1, 2))).isEqualTo("400 EntityTooSmall");
+        assertThat(outcome("POST " + upload, completion(etag, 2, 1))).isEqualTo("400 InvalidPartOrder");
+        assertThat(outcome("POST " + upload, completion(etag, 3))).isEqualTo("400 InvalidPart");
+        assertThat(outcome("POST " + upload, completion("0", 1))).isEqualTo("400 InvalidPart");
+        assertThat(outcome("POST " + upload, completion(etag, 1), "if-none-match: *"))
+                .isEqualTo("412 PreconditionFailed");
+        assertThat(outcome("POST " + old + "?uploadId=unknown", completion(etag, 1))).isEqualTo("404 NoSuchUpload");
+    }
+
+    private static String completion(String etag, int... numbers) {
+        return IntStream.of(numbers)
+                .mapToObj(n -> "<Part><PartNumber>" + n + "</PartNumber><ETag>" + etag + "</ETag></Part>")
+                .collect(Collectors.joining("", "<CompleteMultipartUpload>", "</CompleteMultipartUpload>"));
+    }
+
+    @Test
+    void countsRequestsAndErrors() throws IOException {
+        assertThat(outcome("GET " + bucket + "?website", "")).isEqualTo("404 NoSuchWebsiteConfiguration");
+        // The connection's next reply comes after the request above has been counted.
+        assertThat(outcome("HEAD " + bucket, "")).isEqualTo("200");
+        assertThat(
+                endpoint.metrics.get("skerry.s3.requests").tag("operation", "GetBucketConfiguration").timer().count())
+                .isOne();
+        assertThat(endpoint.metrics.get("skerry.s3.errors").tag("code", "NoSuchWebsiteConfiguration").counter().count())
+                .isOne();
+    }
+}
