@@ -1,0 +1,33 @@
+package io.skerry.system.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A process whose output goes to files, so that it never blocks on a pipe. */
+record Child(Process process, Path outFile, Path errFile) {
+    String out() throws IOException {
+        return new String(Files.readAllBytes(outFile), UTF_8);
+    }
+
+    String err() throws IOException {
+        return new String(Files.readAllBytes(errFile), UTF_8);
+    }
+
+    Result await() throws IOException, InterruptedException {
+        return new Result(process.waitFor(), out(), err());
+    }
+
+    /** SIGTERM. */
+    Result terminate() throws IOException, InterruptedException {
+        process.destroy();
+        return await();
+    }
+
+    /** SIGKILL. */
+    void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+}

@@ -1,0 +1,79 @@
+package io.skerry.system.process;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Kills a node while it takes writes, {@code -Dkills} times, and reads back every byte that it acknowledged. */
+@Tag("slow")
+class CrashIT extends SandboxedTest {
+    /** A kill comes after a random number of acknowledgements below {@code mostPuts}, which bounds the disk used. */
+    private record Load(String size, int connections, int mostPuts) {}
+
+    private static final List<Load> LOADS = List.of(
+            new Load("1KiB", 16, 8000), new Load("64KiB", 16, 3000), new Load("9MiB", 4, 30));
+
+    @Test
+    @Timeout(value = 2, unit = TimeUnit.HOURS)
+    void nothingAcknowledgedIsLost() throws Exception {
+        Random random = seeded();
+        String s3load = buildS3load();
+        int kills = Integer.getInteger("kills", 9);
+        Path all = Files.createFile(user.path("all"));
+        RunningNode node = user.withKey(ROOT).server();
+        for (int round = 0; round < kills; round++) {
+            Load load = LOADS.get(round % LOADS.size());
+            Path ledger = Files.createFile(user.path("ledger-" + round));
+            Child writer = start(s3load, node, "ledger", ledger, "-size=" + load.size(), "-c=" + load.connections(),
+                    "-duration=2m");
+            int puts = 1 + random.nextInt(load.mostPuts());
+            while (Files.readAllLines(ledger).size() < puts) {
+                assertThat(writer.process().waitFor(10, TimeUnit.MILLISECONDS)).as("the load ended early").isFalse();
+            }
+            assertThat(writer.err()).as("failures before the kill").isEmpty();
+            node.child().kill();
+
+            if (random.nextInt(3) == 0) { // and once more, during recovery
+                Child recovering = user.withKey(ROOT).startServer();
+                assertThat(recovering.process().waitFor(random.nextInt(2000), TimeUnit.MILLISECONDS))
+                        .as("recovery ended: %s", recovering.err()).isFalse();
+                recovering.kill();
+            }
+            node = user.withKey(ROOT).server();
+            writer.kill(); // only now, so that it has recorded the very last acknowledgements
+            audit(s3load, node, ledger);
+            Files.write(all, Files.readAllBytes(ledger), StandardOpenOption.APPEND);
+        }
+        System.out.println(kills + " kills: " + audit(s3load, node, all));
+    }
+
+    private JsonObject audit(String s3load, RunningNode node, Path ledger) throws Exception {
+        JsonObject report = start(s3load, node, "audit", ledger, "-c=8").await().json().getAsJsonObject();
+        assertThat(report.get("keys").getAsInt()).isEqualTo(Files.readAllLines(ledger).size());
+        return report;
+    }
+
+    private Child start(String s3load, RunningNode node, String shape, Path ledger, String... more) throws IOException {
+        return user.start(s3load, Stream.concat(Stream.of("-endpoint=" + node.s3Url(), "-access=" + ROOT.accessKey(),
+                "-secret=" + ROOT.secretKey(), "-shape=" + shape, "-ledger=" + ledger), Stream.of(more))
+                .toArray(String[]::new));
+    }
+
+    private String buildS3load() throws Exception {
+        String program = user.path("s3load").toString();
+        user.with("GOCACHE", Path.of("target/go").toAbsolutePath()).run("go", "build", "-C",
+                Sandbox.CHECKOUT.resolve("tools/s3load").toString(), "-buildvcs=false", "-o", program).ok();
+        return program;
+    }
+}

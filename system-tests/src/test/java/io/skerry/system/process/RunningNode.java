@@ -1,0 +1,64 @@
+package io.skerry.system.process;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skerry.api.Credentials;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** A server process, known only by what it printed. */
+record RunningNode(Child child, String banner) {
+    String s3Url() {
+        return find(banner, "S3 +(\\S+)");
+    }
+
+    String endpoint() {
+        return find(banner, "Native +(\\S+)");
+    }
+
+    Path keysFile() {
+        return Path.of(find(banner, "Keys +(.+)"));
+    }
+
+    String awsCommand() {
+        return find(banner, "Try it:\n +(.+)");
+    }
+
+    Credentials generatedKey() throws IOException {
+        String text = Files.readString(keysFile());
+        return new Credentials(find(text, "aws_access_key_id = (.+)"), find(text, "aws_secret_access_key = (.+)"));
+    }
+
+    HttpResponse<String> admin(String path) throws IOException, InterruptedException {
+        URI uri = URI.create(find(banner, "Admin +(\\S+)")).resolve(path);
+        try (HttpClient http = HttpClient.newHttpClient()) {
+            return http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
+        }
+    }
+
+    /** A client that does not retry, so that every failure shows. */
+    S3Client s3(Credentials key) {
+        return S3Client.builder().endpointOverride(URI.create(s3Url())).forcePathStyle(true).region(Region.US_EAST_1)
+                .credentialsProvider(
+                        StaticCredentialsProvider.create(AwsBasicCredentials.create(key.accessKey(), key.secretKey())))
+                .overrideConfiguration(settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry())).build();
+    }
+
+    private static String find(String text, String pattern) {
+        Matcher matcher = Pattern.compile(pattern).matcher(text);
+        assertThat(matcher.find()).as("%s in %s", pattern, text).isTrue();
+        return matcher.group(1);
+    }
+}

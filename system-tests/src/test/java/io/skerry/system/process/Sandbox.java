@@ -1,0 +1,99 @@
+package io.skerry.system.process;
+
+import io.skerry.api.Credentials;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A user with a home and variables of their own. Closing it kills whatever they left running. */
+final class Sandbox implements AutoCloseable {
+    static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
+    static final String LAUNCHER = CHECKOUT.resolve("bin/skerry").toString();
+
+    private final Path folder;
+    private final Map<String, String> variables;
+    private final List<Child> children;
+
+    Sandbox(Path folder) throws IOException {
+        this(folder, Map.of(
+                "PATH", System.getenv("PATH"),
+                "JAVA_HOME", System.getProperty("java.home"),
+                "HOME", Files.createDirectories(folder.resolve("a user's home")).toString(),
+                "TMPDIR", Files.createDirectories(folder.resolve("tmp")).toString(),
+                "AWS_EC2_METADATA_DISABLED", "true"), new ArrayList<>());
+    }
+
+    private Sandbox(Path folder, Map<String, String> variables, List<Child> children) {
+        this.folder = folder;
+        this.variables = variables;
+        this.children = children;
+    }
+
+    Path path(String name) {
+        return folder.resolve(name);
+    }
+
+    Path home() {
+        return Path.of(variables.get("HOME"));
+    }
+
+    /** The same user with one more variable. */
+    Sandbox with(String name, Object value) {
+        Map<String, String> more = new HashMap<>(variables);
+        more.put(name, value.toString());
+        return new Sandbox(folder, more, children);
+    }
+
+    Sandbox withKey(Credentials key) {
+        return with("SKERRY_ACCESS_KEY", key.accessKey()).with("SKERRY_SECRET_KEY", key.secretKey());
+    }
+
+    Child start(String program, String... arguments) throws IOException {
+        Path out = Files.createTempFile(folder, "out", null);
+        Path err = Files.createTempFile(folder, "err", null);
+        ProcessBuilder builder = new ProcessBuilder(program).directory(folder.toFile())
+                .redirectInput(new File("/dev/null")).redirectOutput(out.toFile()).redirectError(err.toFile());
+        builder.command().addAll(List.of(arguments));
+        builder.environment().clear();
+        builder.environment().putAll(variables);
+        children.add(new Child(builder.start(), out, err));
+        return children.getLast();
+    }
+
+    Result run(String program, String... arguments) throws IOException, InterruptedException {
+        return start(program, arguments).await();
+    }
+
+    Result skerry(String... arguments) throws IOException, InterruptedException {
+        return run(LAUNCHER, arguments);
+    }
+
+    /** Starts a server on free ports, unless its flags name others. */
+    Child startServer(String... flags) throws IOException {
+        return with("SKERRY_S3_PORT", 0).with("SKERRY_ADMIN_PORT", 0).with("SKERRY_RPC_PORT", 0)
+                .start(LAUNCHER, Stream.concat(Stream.of("server"), Stream.of(flags)).toArray(String[]::new));
+    }
+
+    /** Starts a server, and waits until it is ready. */
+    RunningNode server(String... flags) throws IOException, InterruptedException {
+        Child child = startServer(flags);
+        while (!child.out().contains("Skerry is ready.") || !child.out().endsWith("\n")) {
+            if (child.process().waitFor(20, TimeUnit.MILLISECONDS)) {
+                throw new AssertionError("The server ended: " + child.await());
+            }
+        }
+        return new RunningNode(child, child.out());
+    }
+
+    @Override
+    public void close() {
+        children.forEach(Child::kill);
+    }
+}
