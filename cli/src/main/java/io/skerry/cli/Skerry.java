@@ -34,6 +34,8 @@ public final class Skerry {
         return new CommandLine(new Skerry(environment))
                 .setExpandAtFiles(false)
                 .setInterpolateVariables(false)
+                // Otherwise a switch means "not its default", and --json would undo SKERRY_JSON=1.
+                .setToggleBooleanFlags(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
                 .registerConverter(boolean.class, Skerry::truth)
