@@ -71,7 +71,8 @@ public final class Copies {
         if (version >= 0) {
             RequestFeatures.requireNullVersion(Query.parse(header.substring(version + 1)).get("versionId"));
         }
-        String path = Uris.decodePath(version < 0 ? header : header.substring(0, version));
+        // Some clients encode this header as they would a parameter, with a plus sign for a space.
+        String path = Uris.decodeParameter(version < 0 ? header : header.substring(0, version));
         Resource source = Resource.ofPath(path.startsWith("/") ? path : "/" + path);
         if (source.key().isEmpty()) {
             throw S3Error.INVALID_ARGUMENT.because(SOURCE_HEADER + " must have the form bucket/key.");

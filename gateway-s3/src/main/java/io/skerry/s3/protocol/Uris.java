@@ -36,7 +36,7 @@ public final class Uris {
         return text;
     }
 
-    /** In a query, and only there, a plus sign is a space. */
+    /** Here, unlike in a path, a plus sign is a space. */
     public static String decodeParameter(String raw) {
         return decodePath(raw.replace('+', ' '));
     }

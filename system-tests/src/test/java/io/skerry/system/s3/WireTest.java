@@ -240,6 +240,14 @@ class WireTest {
     }
 
     @Test
+    void plusInACopySourceIsASpace() throws IOException {
+        assertThat(outcome("PUT " + bucket + "/a%20b%2Bc", "abc")).isEqualTo("200");
+        assertThat(outcome("PUT " + bucket + "/copy", "", "x-amz-copy-source: " + bucket + "/a+b%2Bc"))
+                .isEqualTo("200");
+        assertThat(client.call("GET " + bucket + "/copy", "").body()).isEqualTo("abc");
+    }
+
+    @Test
     void judgesTheConditionsOfARead() throws IOException {
         Map<String, String> headers = client.call("HEAD " + old, "").headers();
         String etag = headers.get("etag");
