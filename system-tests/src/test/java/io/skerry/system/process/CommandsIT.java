@@ -35,7 +35,7 @@ class CommandsIT extends SandboxedTest {
                         .map(field -> bucket.getAsJsonObject().get(field).getAsString()).toList())
                 .containsExactly(List.of("deduped", "true", "0", "0"), List.of("plain", "false", "1", "5"));
 
-        user.skerry("bucket", "delete", "plain").assertOneLineFailure(1, "plain");
+        user.skerry("bucket", "delete", "plain").assertOneLineFailure(1, "not empty");
         user.skerry("bucket", "delete", "deduped").ok();
         assertThat(user.skerry("bucket", "list").ok()).contains("plain").doesNotContain("deduped");
     }
