@@ -48,4 +48,30 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Where epoll is missing the server falls back to NIO, so its tests run on both. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>without-epoll</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/HttpServerTest.java</include>
+              </includes>
+              <reportNameSuffix>nio</reportNameSuffix>
+              <systemPropertyVariables>
+                <io.netty.transport.noNative>true</io.netty.transport.noNative>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

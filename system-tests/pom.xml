@@ -54,6 +54,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <groups>${system.tests}</groups>
+          <!-- The JVM takes the encoding of file names from the locale, and the tests' names are not all ASCII. -->
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>

@@ -32,6 +32,7 @@ public final class Payload {
     private static final String SIGNED_CHUNKS_AND_TRAILER = SIGNED_CHUNKS + "-TRAILER";
     private static final String UNSIGNED_CHUNKS_AND_TRAILER = "STREAMING-UNSIGNED-PAYLOAD-TRAILER";
     private static final String DECODED_LENGTH = "x-amz-decoded-content-length";
+    private static final String SDK_ALGORITHM = "x-amz-sdk-checksum-algorithm";
 
     private final Exchange exchange;
     private final ByteSource source;
@@ -39,6 +40,7 @@ public final class Payload {
     private final @Nullable String md5Hex;
     private final @Nullable ChecksumAlgorithm trailing;
     private final @Nullable Checksum leading;
+    private final @Nullable ChecksumAlgorithm algorithm;
 
     /** Reads the headers. With {@code checksumIsOfBody} false, an x-amz-checksum- header is about something else. */
     public Payload(Exchange exchange, Signer signer, boolean checksumIsOfBody) {
@@ -50,6 +52,7 @@ public final class Payload {
         if (leading != null && trailing != null) {
             throw S3Error.INVALID_REQUEST.because("A checksum may be in a header or in the trailer, not in both.");
         }
+        algorithm = checksumIsOfBody ? algorithmOf(headers, leading != null ? leading.algorithm() : trailing) : null;
         String hash = signer.payloadHash();
         if (trailing != null && !hash.equals(SIGNED_CHUNKS_AND_TRAILER) && !hash.equals(UNSIGNED_CHUNKS_AND_TRAILER)) {
             throw S3Error.INVALID_REQUEST.because("x-amz-trailer needs an x-amz-content-sha256 that ends in -TRAILER.");
@@ -62,13 +65,7 @@ public final class Payload {
             case UNSIGNED_CHUNKS_AND_TRAILER -> new AwsChunkedSource(exchange::read, null, trailerName);
             default -> new HashedSource(exchange::read, requireSha256(hash));
         };
-        if (source instanceof AwsChunkedSource) {
-            String decoded = headers.get(DECODED_LENGTH);
-            size = decoded == null ? BodyOptions.UNKNOWN_SIZE : Text.natural(DECODED_LENGTH, decoded);
-        } else {
-            long length = exchange.contentLength();
-            size = length == Exchange.UNKNOWN_LENGTH ? BodyOptions.UNKNOWN_SIZE : length;
-        }
+        size = sizeOf(exchange, source instanceof AwsChunkedSource);
     }
 
     /** What the store needs to know before the body is written to it. */
@@ -76,9 +73,7 @@ public final class Payload {
         if (exchange.contentLength() == Exchange.UNKNOWN_LENGTH && !exchange.isChunked()) {
             throw S3Error.MISSING_CONTENT_LENGTH.because("An upload needs Content-Length or chunked encoding.");
         }
-        ChecksumAlgorithm sent = leading != null ? leading.algorithm() : trailing;
-        ChecksumAlgorithm named = Checksums.named(exchange.headers().get("x-amz-sdk-checksum-algorithm"));
-        return new BodyOptions(size, true, sent != null ? sent : named);
+        return new BodyOptions(size, true, algorithm);
     }
 
     /** Streams the body into a writer, and commits it once every signature has been verified. */
@@ -89,11 +84,12 @@ public final class Payload {
         return writer.commit(new Expected(md5Hex, checksum()));
     }
 
-    /** Reads a body of at most {@code limit} bytes, and checks it against every digest that was sent. */
+    /** Reads a body of at most {@code limit} bytes under one deadline, and checks every digest that was sent. */
     public byte[] readAll(int limit) throws IOException {
         if (size > limit) {
             throw tooLong(limit);
         }
+        exchange.setBodyDeadline();
         byte[] bytes = new byte[0];
         int length = 0;
         for (ByteBuffer piece = source.read(); piece != null; piece = source.read()) {
@@ -127,6 +123,37 @@ public final class Payload {
             return Checksums.parse(trailing, requireNonNull(chunked.trailerValue()));
         }
         return leading;
+    }
+
+    /** A decoded length binds a body that is not decoded too. Otherwise its framing would be stored as content. */
+    private static long sizeOf(Exchange exchange, boolean decoding) {
+        boolean measured = !decoding && exchange.contentLength() != Exchange.UNKNOWN_LENGTH;
+        String declared = exchange.headers().get(DECODED_LENGTH);
+        if (declared == null) {
+            return measured ? exchange.contentLength() : BodyOptions.UNKNOWN_SIZE;
+        }
+        long size = Text.natural(DECODED_LENGTH, declared);
+        if (measured && size != exchange.contentLength()) {
+            throw S3Error.INVALID_REQUEST.because(DECODED_LENGTH + " differs from Content-Length, but aws-chunked "
+                    + "framing needs an x-amz-content-sha256 that starts with STREAMING-.");
+        }
+        return size;
+    }
+
+    /** Only a presigned URL may name an algorithm and send no checksum: it was made before its body was known. */
+    private static @Nullable ChecksumAlgorithm algorithmOf(HttpHeaders headers, @Nullable ChecksumAlgorithm sent) {
+        ChecksumAlgorithm named = Checksums.named(headers.get(SDK_ALGORITHM));
+        if (named == null || named == sent) {
+            return sent;
+        }
+        if (sent != null) {
+            throw S3Error.BAD_DIGEST.because(SDK_ALGORITHM + " is " + named + ", but the checksum is " + sent + ".");
+        }
+        if (headers.contains(HttpHeaderNames.AUTHORIZATION)) {
+            throw S3Error.INVALID_REQUEST
+                    .because(SDK_ALGORITHM + " needs " + Checksums.header(named) + " in a header or in the trailer.");
+        }
+        return named;
     }
 
     private static @Nullable String md5In(HttpHeaders headers) {

@@ -12,6 +12,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class Exchange {
     private boolean owesContinue;
     private boolean bodyEnded;
     private boolean bodyFailed;
+    private OptionalLong bodyDeadlineNanos = OptionalLong.empty();
     private long receivedBytes;
     private boolean keepAlive;
     private @Nullable Response response;
@@ -75,6 +77,11 @@ public final class Exchange {
         return chunked;
     }
 
+    /** From now, the rest of the body gets the time that each piece otherwise gets, so it cannot trickle for ever. */
+    public void setBodyDeadline() {
+        bodyDeadlineNanos = OptionalLong.of(Waiter.deadlineAfter(stall));
+    }
+
     /**
      * The next piece of the body, valid until the next call, or null at its end. The first call sends
      * {@code 100 Continue} to a client that asked for it, even if the body is empty.
@@ -86,7 +93,7 @@ public final class Exchange {
             outbox.write(CONTINUE);
             outbox.finish();
         }
-        return bodyEnded ? null : read(Waiter.deadlineAfter(stall));
+        return bodyEnded ? null : read(bodyDeadlineNanos.orElse(Waiter.deadlineAfter(stall)));
     }
 
     /** Starts the response. Until {@link #isCommitted()}, calling this again replaces it. */

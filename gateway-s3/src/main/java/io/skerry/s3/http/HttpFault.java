@@ -11,7 +11,7 @@ public final class HttpFault extends IOException {
         HEAD_TOO_LARGE,
         /** The client stopped sending for good before the request was whole. */
         TRUNCATED,
-        /** The client sent nothing for too long. */
+        /** The client sent nothing for too long, or missed a deadline. */
         STALLED,
         TOO_MANY_CONNECTIONS
     }

@@ -61,7 +61,7 @@ final class Inbox {
     ByteBuf take(long deadlineNanos) throws HttpFault {
         takeBack();
         if (!waiter.await(this::hasNews, deadlineNanos)) {
-            throw new HttpFault(HttpFault.Kind.STALLED, "The client sent nothing for too long.");
+            throw new HttpFault(HttpFault.Kind.STALLED, "The client took too long to send its request.");
         }
         ByteBuf next = queue.poll();
         if (next != null) {

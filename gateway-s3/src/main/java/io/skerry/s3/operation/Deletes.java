@@ -21,17 +21,36 @@ import org.jspecify.annotations.Nullable;
 /** DeleteObject and DeleteObjects. */
 final class Deletes {
     private static final Set<String> ENTRY_FIELDS = Set.of("Key", "VersionId", "ETag");
+    /** A version id or an ETag. Those that the store gives out are far shorter. */
+    private static final int TAG_BYTES = 128;
 
     private record Entry(String key, @Nullable String versionId, @Nullable String etag) {
+        /** An oversized field refuses the whole request, because the result would have to repeat it. */
         static Entry of(XmlElement element) {
             element.allowOnly(ENTRY_FIELDS);
-            return new Entry(element.required("Key"), element.optional("VersionId"), element.optional("ETag"));
+            String key = element.required("Key");
+            if (isOver(key, Limits.KEY_BYTES)) {
+                throw S3Error.KEY_TOO_LONG.because("A key may have " + Limits.KEY_BYTES + " bytes.");
+            }
+            return new Entry(key, tag(element, "VersionId"), tag(element, "ETag"));
+        }
+
+        private static @Nullable String tag(XmlElement element, String name) {
+            String text = element.optional(name);
+            if (text != null && isOver(text, TAG_BYTES)) {
+                throw S3Error.INVALID_ARGUMENT.because(name + " may have " + TAG_BYTES + " bytes.");
+            }
+            return text;
+        }
+
+        private static boolean isOver(String text, int bytes) {
+            return text.length() > bytes || text.getBytes(UTF_8).length > bytes;
         }
 
         /** Whether nothing about this entry alone can fail, so that it can share a batch. */
         boolean isPlain() {
             return etag == null && (versionId == null || versionId.equals(RequestFeatures.NULL_VERSION))
-                    && !key.isEmpty() && key.getBytes(UTF_8).length <= Limits.KEY_BYTES;
+                    && !key.isEmpty();
         }
     }
 

@@ -9,12 +9,14 @@ import java.util.concurrent.TimeUnit;
 
 /** Hands a request to the code for its operation. */
 public final class Dispatcher {
-    /** Listings and request documents are held in memory, so only this many are worked on at once. */
-    private static final int DOCUMENTS = 32;
+    /** Listings and request documents are held in memory, so only this many of each are worked on at once. */
+    private static final int DOCUMENTS = 16;
     private static final Duration DOCUMENT_WAIT = Duration.ofSeconds(20);
     /** What is read, and then ignored, of a body where the operation has none. */
     private static final int STRAY_BODY_BYTES = 4096;
 
+    /** Apart from the documents, whose turns last for as long as their bodies take to arrive. */
+    private final Semaphore listings = new Semaphore(DOCUMENTS, true);
     private final Semaphore documents = new Semaphore(DOCUMENTS, true);
 
     private interface Action {
@@ -41,11 +43,11 @@ public final class Dispatcher {
             case PUT_OBJECT -> Writes.putObject(request);
             case COPY_OBJECT -> bodiless(request, Copies::copyObject);
             case DELETE_OBJECT -> bodiless(request, Deletes::one);
-            case DELETE_OBJECTS -> withDocument(request, Deletes::many);
+            case DELETE_OBJECTS -> inTurn(documents, request, Deletes::many);
             case CREATE_MULTIPART_UPLOAD -> bodiless(request, Uploads::create);
             case UPLOAD_PART -> Writes.uploadPart(request);
             case UPLOAD_PART_COPY -> bodiless(request, Copies::copyPart);
-            case COMPLETE_MULTIPART_UPLOAD -> withDocument(request, Uploads::complete);
+            case COMPLETE_MULTIPART_UPLOAD -> inTurn(documents, request, Uploads::complete);
             case ABORT_MULTIPART_UPLOAD -> bodiless(request, Uploads::abort);
             case LIST_PARTS -> listing(request, UploadListings::parts);
             case LIST_MULTIPART_UPLOADS -> listing(request, UploadListings::uploads);
@@ -59,23 +61,23 @@ public final class Dispatcher {
     }
 
     private void listing(S3Request request, Action action) throws IOException {
-        bodiless(request, _ -> withDocument(request, action));
+        bodiless(request, _ -> inTurn(listings, request, action));
     }
 
-    private void withDocument(S3Request request, Action action) throws IOException {
-        if (!awaitTurn()) {
-            throw S3Error.SLOW_DOWN.because("Too many listings and batch requests are running. Try again.");
+    private static void inTurn(Semaphore turns, S3Request request, Action action) throws IOException {
+        if (!awaitTurn(turns)) {
+            throw S3Error.SLOW_DOWN.because("Too many requests of this kind are running. Try again.");
         }
         try {
             action.perform(request);
         } finally {
-            documents.release();
+            turns.release();
         }
     }
 
-    private boolean awaitTurn() {
+    private static boolean awaitTurn(Semaphore turns) {
         try {
-            return documents.tryAcquire(DOCUMENT_WAIT.toNanos(), TimeUnit.NANOSECONDS);
+            return turns.tryAcquire(DOCUMENT_WAIT.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             return false;

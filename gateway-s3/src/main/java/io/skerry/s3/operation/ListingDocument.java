@@ -7,8 +7,6 @@ import io.skerry.s3.protocol.Query;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.Uris;
 import io.skerry.s3.xml.XmlWriter;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What every listing of keys has in common: its arguments, its common prefixes, and how it spells names. */
@@ -16,15 +14,8 @@ final class ListingDocument {
     private final XmlWriter xml;
     private final boolean urlEncoded;
 
-    /**
-     * Names are URL-encoded if the client asked for that, and also if XML cannot express one of them. The document
-     * says so either way: the alternatives are XML that does not parse, or a name that is not the key.
-     */
-    <T> ListingDocument(String root, S3Request request, ListQuery query, Page<T> page, Function<T, String> keyOf) {
-        urlEncoded = request.query().has("encoding-type")
-                || !Stream.of(Stream.of(query.prefix(), query.delimiter(), query.after()),
-                        page.commonPrefixes().stream(), page.entries().stream().map(keyOf))
-                        .flatMap(Function.identity()).allMatch(XmlWriter::canCarry);
+    ListingDocument(String root, S3Request request, ListQuery query, Page<?> page) {
+        urlEncoded = request.query().has("encoding-type");
         xml = XmlWriter.document(root)
                 .element("EncodingType", urlEncoded ? "url" : null)
                 .element("IsTruncated", page.next() != null);
@@ -45,9 +36,12 @@ final class ListingDocument {
         return xml;
     }
 
-    /** Writes an element that holds a key or part of one, or nothing if that is null. */
+    /**
+     * Writes an element that holds a key or part of one, or nothing if that is null. It is URL-encoded only on request:
+     * a client that did not ask may not look at EncodingType, and would take the encoded names for the keys.
+     */
     void name(String element, @Nullable String name) {
-        xml.element(element, urlEncoded && name != null ? Uris.encodePath(name) : name);
+        xml.exactElement(element, urlEncoded && name != null ? Uris.encodePath(name) : name);
     }
 
     XmlWriter withCommonPrefixes(Page<?> page) {

@@ -23,7 +23,7 @@ final class Listings {
     private Listings(String root, S3Request request, String after) {
         query = ListingDocument.query(request, after, "max-keys");
         page = request.store().objects().list(request.bucket(), query);
-        document = new ListingDocument(root, request, query, page, ObjectInfo::key);
+        document = new ListingDocument(root, request, query, page);
         xml = document.xml().element("Name", request.bucket()).element("MaxKeys", query.limit());
     }
 

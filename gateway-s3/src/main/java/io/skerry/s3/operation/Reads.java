@@ -46,12 +46,14 @@ final class Reads {
         boolean byPart = request.query().has("partNumber");
         Selection selection = byPart ? selectPart(request, reader) : selectRange(request, object);
         ByteRange range = selection.range();
+        // Content-Range cannot name an empty part, and a 206 must have one.
+        String contentRange = range == null || range.length() == 0 ? null : range.contentRange(object.size());
 
-        Response response = withValidators(request.respondAboutObject(range == null ? 200 : 206), object)
+        Response response = withValidators(request.respondAboutObject(contentRange == null ? 200 : 206), object)
                 .header("Accept-Ranges", "bytes");
         MetadataHeaders.write(object.metadata(), request.query(), response);
-        if (range != null) {
-            response.header("Content-Range", range.contentRange(object.size()));
+        if (contentRange != null) {
+            response.header("Content-Range", contentRange);
         }
         if (byPart && object.parts() > 0) {
             response.header("x-amz-mp-parts-count", Integer.toString(object.parts()));
@@ -82,8 +84,7 @@ final class Reads {
         int number = Uploads.partNumber(request);
         PartRange part = reader.part(number)
                 .orElseThrow(() -> S3Error.INVALID_PART.because("The object has no part " + number + "."));
-        return new Selection(reader.info().size() == 0 ? null : new ByteRange(part.offset(), part.length()),
-                part.checksum());
+        return new Selection(new ByteRange(part.offset(), part.length()), part.checksum());
     }
 
     private static Response withValidators(Response response, ObjectInfo object) {

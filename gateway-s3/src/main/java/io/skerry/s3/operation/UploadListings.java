@@ -21,7 +21,7 @@ final class UploadListings {
         Page<UploadInfo> page = request.store().uploads().list(request.bucket(), query, idMarker);
         String owner = request.bucketOwner();
 
-        var document = new ListingDocument("ListMultipartUploadsResult", request, query, page, UploadInfo::key);
+        var document = new ListingDocument("ListMultipartUploadsResult", request, query, page);
         XmlWriter xml = document.xml().element("Bucket", request.bucket()).element("MaxUploads", query.limit())
                 .element("UploadIdMarker", idMarker);
         document.name("KeyMarker", query.after());

@@ -7,6 +7,8 @@ import io.skerry.api.ChecksumPlan;
 import io.skerry.api.CompletedPart;
 import io.skerry.api.Limits;
 import io.skerry.api.ObjectInfo;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
 import io.skerry.api.UploadInfo;
 import io.skerry.api.UploadRef;
 import io.skerry.s3.body.Payload;
@@ -73,6 +75,7 @@ final class Uploads {
         if (parts.isEmpty() || parts.size() > Limits.PARTS) {
             throw S3Error.MALFORMED_XML.because("An upload is completed with 1 to " + Limits.PARTS + " parts.");
         }
+        checkChecksumType(request);
         String size = request.header(SIZE_HEADER);
         ObjectInfo object = request.store().uploads().complete(upload(request), parts,
                 Conditions.ofWrite(request.headers()), Checksums.in(request.headers()),
@@ -91,6 +94,31 @@ final class Uploads {
     static void abort(S3Request request) throws IOException {
         request.store().uploads().abort(upload(request));
         request.respond(204).send();
+    }
+
+    /** An upload's plan never changes, so this need not be in one step with the completion. */
+    private static void checkChecksumType(S3Request request) {
+        String type = request.header(Checksums.TYPE_HEADER);
+        if (type == null) {
+            return;
+        }
+        if (!type.equalsIgnoreCase(Checksums.FULL_OBJECT) && !type.equalsIgnoreCase(Checksums.COMPOSITE)) {
+            throw S3Error.INVALID_REQUEST.because(
+                    Checksums.TYPE_HEADER + " must be " + Checksums.FULL_OBJECT + " or " + Checksums.COMPOSITE + ".");
+        }
+        ChecksumPlan plan;
+        try {
+            plan = request.store().uploads().listParts(upload(request), 0, 0).upload().checksum();
+        } catch (StoreException e) {
+            // This may repeat a completion that succeeded, which only the completion itself can tell.
+            if (e.refusal() == Refusal.NO_SUCH_UPLOAD) {
+                return;
+            }
+            throw e;
+        }
+        if (plan == null || !type.equalsIgnoreCase(Checksums.type(plan))) {
+            throw S3Error.BAD_DIGEST.because("The upload was not created with a " + type + " checksum.");
+        }
     }
 
     private static @Nullable ChecksumPlan plan(S3Request request) {

@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a document that is well-formed whatever text it is given. */
+/** Builds a document in which no text can become markup. */
 public final class XmlWriter {
     private static final String NAMESPACE = " xmlns=\"http://s3.amazonaws.com/doc/2006-03-01/\"";
 
@@ -25,16 +25,7 @@ public final class XmlWriter {
         return new XmlWriter().start("Error");
     }
 
-    /** Whether XML 1.0 can express every character of a text. Those that it cannot are written as U+FFFD. */
-    public static boolean canCarry(String text) {
-        for (int at = 0; at < text.length(); at++) {
-            if (!canCarry(text.charAt(at))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
+    /** Whether XML 1.0 can express a character. */
     private static boolean canCarry(char c) {
         return c >= ' ' ? c < 0xFFFE : (c == '\t' || c == '\n' || c == '\r');
     }
@@ -55,8 +46,12 @@ public final class XmlWriter {
         return this;
     }
 
-    /** Writes an element that holds text, or nothing if the text is null. */
+    /** Writes an element that holds text, or nothing if that is null. What XML 1.0 cannot express becomes U+FFFD. */
     public XmlWriter element(String name, @Nullable String text) {
+        return element(name, text, false);
+    }
+
+    private XmlWriter element(String name, @Nullable String text, boolean exact) {
         if (text == null) {
             return this;
         }
@@ -70,7 +65,13 @@ public final class XmlWriter {
                 case '"' -> out.append("&quot;");
                 // Parsers turn a literal carriage return into a line feed, and some trim white space.
                 case '\r', '\n', '\t' -> out.append("&#").append((int) next).append(';');
-                default -> out.append(canCarry(next) ? next : '\uFFFD');
+                default -> {
+                    if (canCarry(next)) {
+                        out.append(next);
+                    } else {
+                        out.append(exact ? "&#x" + Integer.toHexString(next) + ";" : "\uFFFD");
+                    }
+                }
             }
         }
         return end();
@@ -82,6 +83,14 @@ public final class XmlWriter {
 
     public XmlWriter element(String name, boolean truth) {
         return element(name, Boolean.toString(truth));
+    }
+
+    /**
+     * For text that must not change. What XML 1.0 cannot express becomes a character reference, as on AWS, so a parser
+     * either reads the right text or fails.
+     */
+    public XmlWriter exactElement(String name, @Nullable String text) {
+        return element(name, text, true);
     }
 
     /** Ends the elements that are still open. */

@@ -50,6 +50,10 @@ class HttpServerTest {
                         await(() -> gate.getCount() == 0);
                         count(exchange);
                     }
+                    case "/count-by-deadline" -> {
+                        exchange.setBodyDeadline();
+                        count(exchange);
+                    }
                     case "/endless" -> {
                         OutputStream out = exchange.respond(200).stream(1L << 50);
                         for (byte[] piece = new byte[65_536];; produced.addAndGet(piece.length)) {
@@ -262,6 +266,17 @@ class HttpServerTest {
         assertThat(List.of(response(idle), response(inHead), response(inBody)))
                 .containsExactly("closed", "400 STALLED", "400 STALLED");
         await(() -> produced.get() > 0 && running.get() == 0);
+    }
+
+    @Test
+    void bodyWithADeadlineCannotTrickle() throws IOException {
+        start(new HttpLimits(100, MIB, LONG, Duration.ofSeconds(1), LONG));
+        Socket socket = send(put("/count-by-deadline", 200));
+        for (int sent = 0; sent < 200 && socket.getInputStream().available() == 0; sent++) {
+            send(socket, "a");
+            LockSupport.parkNanos(SHORT.toNanos());
+        }
+        assertThat(response(socket)).isEqualTo("400 STALLED");
     }
 
     @Test

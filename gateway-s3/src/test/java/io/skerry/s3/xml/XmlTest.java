@@ -21,15 +21,19 @@ class XmlTest {
     @ParameterizedTest
     @ValueSource(strings = {"", " a ", "<a>&amp;\"']]>", "a\r\nb\tc\r", "\u0085\u2028é\uD83D\uDE00"})
     void textSurvivesTheRoundTrip(String text) {
-        assertThat(XmlWriter.canCarry(text)).isTrue();
         assertThat(roundTrip(text)).isEqualTo(text);
     }
 
     @ParameterizedTest
     @ValueSource(chars = {0, 1, 0x1F, 0xFFFE, 0xFFFF})
     void staysWellFormedWithCharactersThatXmlLacks(char lacking) {
-        assertThat(XmlWriter.canCarry("a" + lacking)).isFalse();
         assertThat(roundTrip("a" + lacking)).isEqualTo("a\uFFFD");
+    }
+
+    @Test
+    void exactTextKeepsThemAsReferences() {
+        assertThat(XmlWriter.document("Root").exactElement("Key", "a\u0001<\u001F\uFFFF").finish()).asString(UTF_8)
+                .contains("<Key>a&#x1;&lt;&#x1f;&#xffff;</Key>");
     }
 
     @Test

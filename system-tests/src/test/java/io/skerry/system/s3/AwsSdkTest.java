@@ -178,10 +178,11 @@ class AwsSdkTest {
     }
 
     @Test
-    void listsKeysThatXmlCannotExpress() {
+    void urlEncodingListsKeysThatXmlCannotExpress() {
         put("a\u0001 +", "");
         put("b +", "");
-        assertThat(s3.listObjectsV2(r -> r.bucket(bucket)).contents()).extracting(S3Object::key)
+        assertThat(s3.listObjectsV2(r -> r.bucket(bucket).encodingType(EncodingType.URL)).contents())
+                .extracting(S3Object::key)
                 .containsExactly("a\u0001 +", "b +");
     }
 
@@ -262,7 +263,8 @@ class AwsSdkTest {
                 .parts().stream().map(AwsSdkTest::completed).toList();
 
         Supplier<String> complete = () -> s3.completeMultipartUpload(
-                r -> r.bucket(bucket).key("key").uploadId(id).multipartUpload(m -> m.parts(parts))).eTag();
+                r -> r.bucket(bucket).key("key").uploadId(id).checksumType(type).multipartUpload(m -> m.parts(parts)))
+                .eTag();
         assertThat(complete.get()).endsWith("-2\"").as("a repeat of the request").isEqualTo(complete.get());
 
         byte[] digests = ByteBuffer.allocate(2 * digest(algorithm, head).length).put(digest(algorithm, head))
@@ -326,6 +328,20 @@ class AwsSdkTest {
             assertThat(browser.reply().outcome()).isEqualTo("403 SignatureDoesNotMatch");
             browser.send("GET " + download.getFile() + rest + "\r\n");
             assertThat(browser.reply().body()).isEqualTo("hi");
+        }
+    }
+
+    @Test
+    void presignedUrlMayNameAnAlgorithmWithoutAChecksum() throws IOException {
+        try (S3Presigner presigner = endpoint.presigner(); RawClient browser = endpoint.raw()) {
+            URL upload = presigner.presignPutObject(p -> p.signatureDuration(Duration.ofHours(1))
+                    .putObjectRequest(r -> r.bucket(bucket).key("key").overrideConfiguration(
+                            o -> o.putRawQueryParameter("x-amz-sdk-checksum-algorithm", "SHA256"))))
+                    .url();
+            browser.send("PUT " + upload.getFile() + " HTTP/1.1\r\nHost: " + upload.getAuthority()
+                    + "\r\nContent-Length: 1\r\n\r\na");
+            assertThat(browser.reply().headers()).containsEntry("x-amz-checksum-sha256",
+                    base64("SHA256", new byte[]{'a'}));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.skerry.system.s3;
 
+import io.skerry.api.BucketStore;
 import io.skerry.api.Caller;
 import io.skerry.api.Keyring;
 import io.skerry.api.ObjectReader;
@@ -21,23 +22,44 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Sits between the gateway and the real store. It counts open readers and writers, and can make reads meet damage. */
+/** Sits between the gateway and the real store. It counts open readers and writers, and injects failures. */
 final class Probe {
     final AtomicInteger open = new AtomicInteger();
     final AtomicLong bytesRead = new AtomicLong();
     /** How many bytes of each transfer succeed. */
     volatile long intactBytes = Long.MAX_VALUE;
+    /** If set, how every call about buckets, objects or uploads fails. */
+    volatile Refusal storeFailure;
+    /** If set, how looking up an access key fails. */
+    volatile Refusal keyringFailure;
 
     private final Map<Object, Object> readersByProxy = Collections.synchronizedMap(new IdentityHashMap<>());
 
     Keyring around(Keyring keyring) {
-        return accessKey -> keyring.find(accessKey)
-                .map(caller -> new Caller(caller.credentials(), caller.tenant(),
-                        (Store) watch(Store.class, caller.store())));
+        return accessKey -> {
+            failWith(keyringFailure);
+            return keyring.find(accessKey).map(caller -> new Caller(caller.credentials(), caller.tenant(),
+                    (Store) watch(Store.class, caller.store())));
+        };
+    }
+
+    void heal() {
+        intactBytes = Long.MAX_VALUE;
+        storeFailure = null;
+        keyringFailure = null;
+    }
+
+    private static void failWith(Refusal refusal) {
+        if (refusal != null) {
+            throw new StoreException(refusal, "Injected failure");
+        }
     }
 
     private Object watch(Class<?> type, Object real) {
         Object watched = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[]{type}, (proxy, method, given) -> {
+            if (type == BucketStore.class || type == ObjectStore.class || type == UploadStore.class) {
+                failWith(storeFailure);
+            }
             Object[] arguments = given == null ? null : Arrays.stream(given).map(this::substitute).toArray();
             Object result;
             try {
@@ -50,7 +72,8 @@ final class Probe {
                 open.decrementAndGet();
             }
             Class<?> returned = method.getReturnType();
-            boolean follow = Set.of(ObjectStore.class, UploadStore.class, ObjectReader.class, Writer.class)
+            boolean follow = Set
+                    .of(BucketStore.class, ObjectStore.class, UploadStore.class, ObjectReader.class, Writer.class)
                     .contains(returned);
             return follow ? watch(returned, result) : result;
         });

@@ -7,11 +7,13 @@ import io.skerry.api.Expected;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectMetadata;
 import io.skerry.api.Precondition;
+import io.skerry.api.Refusal;
 import io.skerry.api.Writer;
 import io.skerry.system.s3.RawClient.Reply;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -26,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Requests that an SDK would not send, and clients that go away. After each, the old object must still be whole. */
 class WireTest {
@@ -62,7 +65,7 @@ class WireTest {
     @AfterEach
     void oldObjectIsWholeAndNothingIsHeld() throws IOException {
         client.close();
-        endpoint.probe.intactBytes = Long.MAX_VALUE;
+        endpoint.probe.heal();
         await(() -> endpoint.probe.open.get() == 0 && gauge("skerry.s3.connections") == 0
                 && gauge("skerry.s3.buffered") == 0);
         try (RawClient fresh = endpoint.raw()) {
@@ -94,6 +97,7 @@ class WireTest {
             x-amz-checksum-crc64nvme: AAAAAAAAAAA=                      | 400 BadDigest
             x-amz-checksum-sha256: ?                                    | 400 BadDigest
             x-amz-checksum-sha512: AAAA                                 | 501 NotImplemented
+            x-amz-sdk-checksum-algorithm: CRC32                         | 400 InvalidRequest
             x-amz-trailer: x-amz-checksum-crc32                         | 400 InvalidRequest
             x-amz-content-sha256: nonsense                              | 400 InvalidArgument
             x-amz-content-sha256: STREAMING-AWS4-HMAC-SHA256-PAYLOAD    | 400 IncompleteBody
@@ -153,6 +157,33 @@ class WireTest {
         assertThat(outcome("PUT " + old, "2\r\nab\r\n" + ABC_TRAILER, UNSIGNED_CHUNKS)).isEqualTo("400 IncompleteBody");
         assertThat(outcome("PUT " + old, "4\r\nabcd\r\n" + ABC_TRAILER, UNSIGNED_CHUNKS))
                 .isEqualTo("400 IncompleteBody");
+    }
+
+    @Test
+    void neverStoresFramingThatItDoesNotDecode() throws IOException {
+        String framed = "3\r\nabc\r\n0\r\n\r\n";
+        String encoding = "content-encoding: aws-chunked";
+        String decodedLength = "x-amz-decoded-content-length: 3";
+        assertThat(outcome("PUT " + bucket + "/new", "abc", decodedLength)).isEqualTo("200");
+        assertThat(outcome("PUT " + old, framed, encoding, decodedLength)).isEqualTo("400 InvalidRequest");
+        assertThat(outcome("PUT " + old, framed, encoding, decodedLength,
+                "x-amz-content-sha256: " + RawClient.sha256(framed))).isEqualTo("400 InvalidRequest");
+        assertThat(outcome("PUT " + old, Integer.toHexString(framed.length()) + "\r\n" + framed + "\r\n0\r\n\r\n",
+                encoding, decodedLength, "content-length", "transfer-encoding: chunked"))
+                .isEqualTo("400 IncompleteBody");
+    }
+
+    @Test
+    void algorithmThatIsNamedMustBeThatOfTheChecksum() throws IOException {
+        String checksum = "x-amz-checksum-crc32: NSRBwg==";
+        String other = "x-amz-sdk-checksum-algorithm: SHA1";
+        assertThat(outcome("PUT " + bucket + "/new", "abc", checksum, "x-amz-sdk-checksum-algorithm: crc32"))
+                .isEqualTo("200");
+        assertThat(outcome("PUT " + old, "abc", checksum, other)).isEqualTo("400 BadDigest");
+        assertThat(outcome("PUT " + old, "3\r\nabc\r\n" + ABC_TRAILER, UNSIGNED_CHUNKS[0], UNSIGNED_CHUNKS[1], other))
+                .isEqualTo("400 BadDigest");
+        assertThat(outcome("POST " + bucket + "?delete", "<Delete><Object><Key>old</Key></Object></Delete>", other))
+                .isEqualTo("400 InvalidRequest");
     }
 
     @Test
@@ -218,6 +249,77 @@ class WireTest {
         assertThat(cut.headers()).containsEntry("content-length", "" + 2 * MIB);
         assertThat(cut.body().chars().distinct()).containsExactly((int) 'x');
         assertThat(cut.body().length()).isLessThanOrEqualTo(MIB);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UNAVAILABLE,503 ServiceUnavailable", "BUSY,503 SlowDown"})
+    void storeThatCannotAnswerIsNeverTakenForAbsence(Refusal refusal, String expected) throws IOException {
+        String upload = startUpload(old);
+        endpoint.probe.storeFailure = refusal;
+        for (String request : List.of("GET /", "PUT " + bucket, "DELETE " + bucket, "GET " + bucket,
+                "GET " + bucket + "?list-type=2", "GET " + bucket + "?uploads", "GET " + bucket + "?acl",
+                "GET " + old, "GET " + bucket + "/missing", "GET " + old + "?tagging", "PUT " + old, "DELETE " + old,
+                "POST " + old + "?uploads", "PUT " + upload + "&partNumber=1", "GET " + upload, "DELETE " + upload)) {
+            assertThat(outcome(request, "")).as(request).isEqualTo(expected);
+        }
+        assertThat(List.of(outcome("HEAD " + bucket, ""), outcome("HEAD " + old, ""))).containsOnly("503");
+        assertThat(outcome("PUT " + bucket + "/copy", "", "x-amz-copy-source: " + old)).isEqualTo(expected);
+        assertThat(outcome("POST " + bucket + "?delete", "<Delete><Object><Key>old</Key></Object></Delete>"))
+                .isEqualTo(expected);
+        assertThat(outcome("POST " + upload, completion("0", 1))).isEqualTo(expected);
+
+        endpoint.probe.heal();
+        endpoint.probe.keyringFailure = refusal;
+        assertThat(outcome("GET " + old, "")).isEqualTo(expected);
+    }
+
+    @Test
+    void bodiesThatDoNotArriveHoldUpNoListing() throws IOException {
+        List<RawClient> slow = new ArrayList<>();
+        try {
+            while (slow.size() < 16) {
+                slow.add(endpoint.raw());
+                slow.getLast().sendHead("POST " + bucket + "?delete", 100, "expect: 100-continue");
+                assertThat(slow.getLast().reply().outcome()).as("its turn has begun").isEqualTo("100");
+            }
+            assertThat(client.call("GET " + bucket, "").all("Key")).containsExactly("old");
+        } finally {
+            for (RawClient each : slow) {
+                each.close();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&list-type=2", "&versions", "&uploads"})
+    void listingIsUrlEncodedOnlyOnRequest(String kind) throws IOException {
+        for (String key : List.of("/a%01", "/a%20%2B")) {
+            assertThat(outcome("PUT " + bucket + key, "")).isEqualTo("200");
+            startUpload(bucket + key);
+        }
+        String list = "GET " + bucket + "?prefix=a" + kind;
+        Reply plain = client.call(list, "");
+        assertThat(plain.all("Key")).containsExactly("a&#x1;", "a +");
+        assertThat(plain.all("EncodingType")).isEmpty();
+        assertThat(client.call(list + "&encoding-type=url", "").all("Key")).containsExactly("a%01", "a%20%2B");
+    }
+
+    @Test
+    void emptyLastPartHasNoContentRange() throws IOException {
+        String key = bucket + "/new";
+        String upload = startUpload(key);
+        String first = client.call("PUT " + upload + "&partNumber=1", "x".repeat(5 * MIB)).headers().get("etag");
+        String last = client.call("PUT " + upload + "&partNumber=2", "").headers().get("etag");
+        assertThat(outcome("POST " + upload,
+                "<CompleteMultipartUpload>" + part(1, first) + part(2, last) + "</CompleteMultipartUpload>"))
+                .isEqualTo("200");
+
+        assertThat(client.call("HEAD " + key + "?partNumber=1", "").headers()).containsEntry("content-range",
+                "bytes 0-5242879/5242880");
+        Reply empty = client.call("GET " + key + "?partNumber=2", "");
+        assertThat(empty.status()).isEqualTo(200);
+        assertThat(empty.headers()).containsEntry("content-length", "0").containsEntry("x-amz-mp-parts-count", "2")
+                .doesNotContainKey("content-range");
     }
 
     @Test
@@ -309,9 +411,50 @@ class WireTest {
                 .isEqualTo("400 MaxMessageLengthExceeded");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <Key>%s</Key>                           | 1024 | 400 KeyTooLongError
+            <Key>a</Key><VersionId>%s</VersionId>   | 128  | 400 InvalidArgument
+            <Key>a</Key><ETag>%s</ETag>             | 128  | 400 InvalidArgument
+            """)
+    void oversizedFieldRefusesTheWholeBatchDelete(String fields, int limit, String expected) throws IOException {
+        String request = "POST " + bucket + "?delete";
+        String longest = "é".repeat(limit / 2);
+        assertThat(client.call(request, "<Delete><Object>" + fields.formatted(longest) + "</Object></Delete>").status())
+                .isEqualTo(200);
+        for (String text : List.of(longest + "a", "\"".repeat(3 * MIB))) {
+            Reply reply = client.call(request,
+                    "<Delete><Object><Key>old</Key></Object><Object>" + fields.formatted(text) + "</Object></Delete>");
+            assertThat(reply.outcome()).isEqualTo(expected);
+            assertThat(reply.body().length()).isLessThan(1024);
+        }
+    }
+
+    @Test
+    void errorQuotesOnlyTheStartOfWhatItRefuses() throws IOException {
+        Reply reply = client.call("POST " + bucket + "?delete", "<?xml version='" + "9".repeat(MIB) + "'?><Delete/>");
+        assertThat(reply.outcome()).isEqualTo("400 MalformedXML");
+        assertThat(reply.body().length()).isBetween(1024, 2048);
+    }
+
+    @Test
+    void completionMayNameOnlyTheChecksumTypeOfItsUpload() throws IOException {
+        String fullObject = "x-amz-checksum-type: FULL_OBJECT";
+        String upload = startUpload(bucket + "/new", "x-amz-checksum-algorithm: CRC32", fullObject);
+        String parts = completion(client.call("PUT " + upload + "&partNumber=1", "abc").headers().get("etag"), 1);
+        assertThat(outcome("POST " + upload, parts, "x-amz-checksum-type: nonsense")).isEqualTo("400 InvalidRequest");
+        assertThat(outcome("POST " + upload, parts, "x-amz-checksum-type: COMPOSITE")).isEqualTo("400 BadDigest");
+        Reply first = client.call("POST " + upload, parts, fullObject);
+        assertThat(first.all("ChecksumCRC32")).containsExactly("NSRBwg==");
+        assertThat(client.call("POST " + upload, parts, fullObject).body()).isEqualTo(first.body());
+
+        assertThat(outcome("POST " + startUpload(old), parts, fullObject)).isEqualTo("400 BadDigest");
+        assertThat(outcome("POST " + old + "?uploadId=unknown", parts, fullObject)).isEqualTo("404 NoSuchUpload");
+    }
+
     @Test
     void refusesABadCompletion() throws IOException {
-        String upload = old + "?uploadId=" + client.call("POST " + old + "?uploads", "").all("UploadId").getFirst();
+        String upload = startUpload(old);
         String etag = client.call("PUT " + upload + "&partNumber=1", "abc").headers().get("etag");
         assertThat(outcome("PUT " + upload + "&partNumber=2", "abc")).isEqualTo("200");
         assertThat(outcome("PUT " + upload + "&partNumber=10001", "abc")).isEqualTo("400 InvalidArgument");
@@ -326,9 +469,17 @@ class WireTest {
         assertThat(outcome("POST " + old + "?uploadId=unknown", completion(etag, 1))).isEqualTo("404 NoSuchUpload");
     }
 
+    /** Returns the path and query that name the upload. */
+    private String startUpload(String path, String... headers) throws IOException {
+        return path + "?uploadId=" + client.call("POST " + path + "?uploads", "", headers).all("UploadId").getFirst();
+    }
+
+    private static String part(int number, String etag) {
+        return "<Part><PartNumber>" + number + "</PartNumber><ETag>" + etag + "</ETag></Part>";
+    }
+
     private static String completion(String etag, int... numbers) {
-        return IntStream.of(numbers)
-                .mapToObj(n -> "<Part><PartNumber>" + n + "</PartNumber><ETag>" + etag + "</ETag></Part>")
+        return IntStream.of(numbers).mapToObj(number -> part(number, etag))
                 .collect(Collectors.joining("", "<CompleteMultipartUpload>", "</CompleteMultipartUpload>"));
     }
 
