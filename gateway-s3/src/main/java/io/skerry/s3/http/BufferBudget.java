@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class BufferBudget {
     static final int SMALL_BUFFER_BYTES = 16 << 10;
-    static final int LARGE_BUFFER_BYTES = 256 << 10;
-    private static final int WINDOW_BYTES = 4 * LARGE_BUFFER_BYTES;
+    static final int LARGE_BUFFER_BYTES = 512 << 10;
+    private static final int WINDOW_BYTES = 2 * LARGE_BUFFER_BYTES;
 
     private final AtomicLong held = new AtomicLong();
     private final long sharedBytes;

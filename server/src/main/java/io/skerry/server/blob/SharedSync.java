@@ -7,18 +7,29 @@ import io.skerry.server.disk.DiskFile;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets every waiting writer share one fsync. The first to find none planned makes it, on its own thread, as soon as the
- * one in progress has ended; the others wake once, when theirs has.
+ * Lets every waiting writer share one fsync. A thread of its own makes them, so that a slow disk holds up no carrier of
+ * virtual threads, and the next sync does not queue behind their hashing.
  */
 final class SharedSync {
+    /** A sync costs as much processor time as a small put, so under load it pays to let more writers join. */
+    private static final long MAX_GATHER_NANOS = TimeUnit.MICROSECONDS.toNanos(400);
+
+    private final Executor syncer = new ThreadPoolExecutor(0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("skerry-sync").daemon().factory());
     private final Problems problems;
     private final Counter syncs;
 
     private volatile long written;
     private volatile long synced;
+    private volatile long lastSyncNanos;
     private volatile @Nullable String outOfService;
 
     // Guarded by this object's monitor, which is never held during I/O.
@@ -79,34 +90,30 @@ final class SharedSync {
     /** Waits for at most one sync that can cover the address, and says whether it is durable. */
     private boolean reach(long address) {
         Round round;
-        Round before = null;
-        boolean leads = false;
         synchronized (this) {
             if (address <= synced) {
                 return true;
             }
-            if (running != null && address <= running.covers) {
-                round = running;
-            } else if (next != null) {
-                round = next;
-            } else {
-                round = new Round();
-                next = round;
-                before = running;
-                leads = true;
-            }
-        }
-        if (before != null) {
-            before.ended.join();
-        }
-        if (leads) {
-            run(round);
+            round = running != null && address <= running.covers ? running : nextRound();
         }
         round.ended.join();
         return address <= synced;
     }
 
-    private void run(Round round) {
+    private Round nextRound() {
+        if (next == null) {
+            Round round = new Round();
+            boolean contended = running != null;
+            syncer.execute(() -> run(round, contended));
+            next = round;
+        }
+        return next;
+    }
+
+    private void run(Round round, boolean contended) {
+        if (contended) {
+            LockSupport.parkNanos(Math.min(lastSyncNanos / 2, MAX_GATHER_NANOS));
+        }
         DiskFile target;
         synchronized (this) {
             running = round;
@@ -118,7 +125,9 @@ final class SharedSync {
             // After a failure the kernel may have dropped the pages, and a second sync would succeed without them.
             if (isInService()) {
                 syncs.increment();
+                long started = System.nanoTime();
                 target.sync();
+                lastSyncNanos = System.nanoTime() - started;
                 synced = round.covers;
             }
         } catch (IOException | RuntimeException e) {

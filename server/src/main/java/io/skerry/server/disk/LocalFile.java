@@ -1,7 +1,6 @@
 package io.skerry.server.disk;
 
 import java.io.EOFException;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -15,7 +14,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A file that no interrupt can close. A {@code FileChannel} closes for everyone when one of its users is interrupted;
@@ -29,25 +27,18 @@ final class LocalFile implements DiskFile {
 
     private final Path path;
     private final AsynchronousFileChannel channel;
-    /** Unlike the channel's force, a descriptor's sync lends virtual threads a spare carrier while it waits. */
-    private final @Nullable FileInputStream syncHandle;
+    private final boolean writable;
 
-    private LocalFile(Path path, AsynchronousFileChannel channel, @Nullable FileInputStream syncHandle) {
+    private LocalFile(Path path, AsynchronousFileChannel channel, boolean writable) {
         this.path = path;
         this.channel = channel;
-        this.syncHandle = syncHandle;
+        this.writable = writable;
     }
 
     static LocalFile open(Path path, Set<StandardOpenOption> options, FileAttribute<?>... attributes)
             throws IOException {
-        AsynchronousFileChannel channel = AsynchronousFileChannel.open(path, options, ON_CALLER, attributes);
-        try {
-            boolean writable = options.contains(StandardOpenOption.WRITE);
-            return new LocalFile(path, channel, writable ? new FileInputStream(path.toFile()) : null);
-        } catch (IOException e) {
-            channel.close();
-            throw e;
-        }
+        return new LocalFile(path, AsynchronousFileChannel.open(path, options, ON_CALLER, attributes),
+                options.contains(StandardOpenOption.WRITE));
     }
 
     @Override
@@ -72,11 +63,8 @@ final class LocalFile implements DiskFile {
 
     @Override
     public void sync() throws IOException {
-        if (syncHandle == null) {
-            channel.force(true);
-        } else {
-            syncHandle.getFD().sync();
-        }
+        // For what was written, fdatasync covers the bytes and the size, and only times are left out.
+        channel.force(!writable);
     }
 
     @Override
@@ -91,9 +79,7 @@ final class LocalFile implements DiskFile {
 
     @Override
     public void close() throws IOException {
-        try (syncHandle) {
-            channel.close();
-        }
+        channel.close();
     }
 
     private static ByteBuffer nextSlice(ByteBuffer buffer, int end) {
