@@ -22,7 +22,8 @@ public interface ObjectStore {
      * Atomically publishes a copy of what an open reader of this store sees, under the same ETag. Within one bucket
      * no data is written. The reader stays open.
      *
-     * @param checksum the checksum that the copy is to have, or null to keep the source's
+     * @param checksum the algorithm of the copy's checksum, or null for the source's. A copy has no parts, so its
+     *        checksum always covers its bytes, even where the source's covers the checksums of parts.
      */
     ObjectInfo copy(ObjectReader source, String bucket, String key, ObjectMetadata metadata,
             Precondition precondition, @Nullable ChecksumAlgorithm checksum);

@@ -22,8 +22,11 @@ final class Compactor {
     private static final int STEP_PIECES = 1024;
     private static final int STEP_BYTES = 8 << 20;
     private static final long RETRY_NANOS = TimeUnit.MINUTES.toNanos(10);
+    /** When space is short, a segment is worth copying for one part in this many of a full one. */
+    private static final int LEAST_GAIN_DIVISOR = 20;
 
     private final Segments segments;
+    private final long segmentBytes;
     private final Index index;
     private final Appender appender;
     private final SharedSync sync;
@@ -34,9 +37,10 @@ final class Compactor {
     /** When a read of each last failed. They are passed over for a while, and deleted like any other once dead. */
     private final Map<Segment, Long> unreadable = new HashMap<>();
 
-    Compactor(Segments segments, Index index, Appender appender, SharedSync sync, Space space, Problems problems,
-            Counter copiedBytes) {
+    Compactor(Segments segments, long segmentBytes, Index index, Appender appender, SharedSync sync, Space space,
+            Problems problems, Counter copiedBytes) {
         this.segments = segments;
+        this.segmentBytes = segmentBytes;
         this.index = index;
         this.appender = appender;
         this.sync = sync;
@@ -55,7 +59,8 @@ final class Compactor {
         }
         index.catchUp(sync.synced());
         try {
-            return deleteDead() || (idle && retireHead()) || copyFromSparsest();
+            boolean shortOfSpace = space.aboveReserve() <= segmentBytes;
+            return deleteDead() || (idle && retireHead(shortOfSpace)) || copyFromSparsest(shortOfSpace);
         } catch (StoreException e) {
             if (e.refusal() == Refusal.OUT_OF_SPACE) {
                 return false;
@@ -65,12 +70,20 @@ final class Compactor {
     }
 
     /** Only before the checkpoint has the index seen every record of a segment. */
-    private Stream<Segment> candidates() {
-        return segments.reclaimableBefore(Address.segment(index.checkpoint()));
+    private Stream<Segment> candidates(boolean shortOfSpace) {
+        int end = Address.segment(index.checkpoint());
+        return shortOfSpace
+                ? segments.between(-1, end - 1).stream().filter(segment -> isWorthCopying(segment, true))
+                : segments.reclaimableBefore(end);
+    }
+
+    /** Copying a mostly live segment writes more than it gives back, which only a nearly full disk justifies. */
+    private boolean isWorthCopying(Segment segment, boolean shortOfSpace) {
+        return segment.isMostlyDead() || (shortOfSpace && segment.deadBytes() * LEAST_GAIN_DIVISOR >= segmentBytes);
     }
 
     private boolean deleteDead() throws IOException {
-        List<Segment> dead = candidates().filter(segment -> segment.liveBytes == 0 && !segments.isPinned(segment))
+        List<Segment> dead = candidates(false).filter(segment -> segment.liveBytes == 0 && !segments.isPinned(segment))
                 .limit(STEP_SEGMENTS).toList();
         if (dead.isEmpty() && segments.abandoned().isEmpty()) {
             return false;
@@ -98,13 +111,13 @@ final class Compactor {
         return !gone.isEmpty();
     }
 
-    private boolean retireHead() {
-        if (!appender.head().isMostlyDead()) {
+    private boolean retireHead(boolean shortOfSpace) {
+        if (!isWorthCopying(appender.head(), shortOfSpace)) {
             return false;
         }
         // Until they are in the index, the newest pieces count as dead.
         settle();
-        if (!appender.head().isMostlyDead()) {
+        if (!isWorthCopying(appender.head(), shortOfSpace)) {
             return false;
         }
         appender.retireHead();
@@ -112,12 +125,15 @@ final class Compactor {
         return true;
     }
 
-    private boolean copyFromSparsest() {
+    private boolean copyFromSparsest(boolean shortOfSpace) {
         unreadable.values().removeIf(failedAt -> System.nanoTime() - failedAt > RETRY_NANOS);
-        Segment source = candidates().filter(segment -> segment.liveBytes > 0 && !unreadable.containsKey(segment))
+        long room = space.roomToCopy();
+        Segment source = candidates(shortOfSpace)
+                .filter(segment -> segment.liveBytes > 0 && segment.liveBytes <= room)
+                .filter(segment -> !unreadable.containsKey(segment))
                 .min(Comparator.comparingDouble(segment -> (double) segment.liveBytes / segment.sizeBytes))
                 .orElse(null);
-        if (source == null || !space.hasRoomToCopy(source.liveBytes)) {
+        if (source == null) {
             return false;
         }
         try {

@@ -70,7 +70,8 @@ public final class Device implements AutoCloseable {
                 Gauge.builder("skerry.device.problems", () -> problems.list().size()).tags(tags).register(metrics));
 
         appender = new Appender(disk, cluster, options.segmentBytes(), recovered, space, sync);
-        compactor = new Compactor(segments, index, appender, sync, space, problems, copiedBytes);
+        compactor = new Compactor(segments, options.segmentBytes(), index, appender, sync, space, problems,
+                copiedBytes);
         housekeeper = new Housekeeper(durability, appender, sync, index, space, problems);
     }
 

@@ -26,6 +26,10 @@ final class Segment {
         return HexFormat.of().toHexDigits(number) + SUFFIX;
     }
 
+    long deadBytes() {
+        return sizeBytes - liveBytes;
+    }
+
     boolean isMostlyDead() {
         return liveBytes * 2 < sizeBytes;
     }

@@ -12,6 +12,9 @@ final class Space {
     /** The most that a flush of the index writes. */
     private static final long INDEX_FLUSH_BYTES = 32 << 20;
 
+    /** What compaction leaves free: the 16 MiB under which the metadata takes no change, and as much again. */
+    private static final long COPY_FLOOR_BYTES = 32 << 20;
+
     private final Disk disk;
     private final Path dir;
     private final long reserveBytes;
@@ -44,9 +47,9 @@ final class Space {
         }
     }
 
-    /** Compaction gives back more than it takes, so it may use half of the reserve. */
-    boolean hasRoomToCopy(long bytes) {
-        return measure() - reserveBytes / 2 >= bytes;
+    /** Compaction gives back more than it takes, so it may use most of the reserve. */
+    long roomToCopy() {
+        return measure() - Math.min(COPY_FLOOR_BYTES, reserveBytes / 2);
     }
 
     boolean hasRoomToFlushIndex() {

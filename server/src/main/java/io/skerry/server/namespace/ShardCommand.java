@@ -15,6 +15,8 @@ public sealed interface ShardCommand {
     int MAX_REFERENCES = 512;
     /** The most keys that one command may delete. */
     int MAX_KEYS = 50;
+    /** The most path components that those keys may have together. */
+    int MAX_COMPONENTS = 2048;
 
     /** In scope 0: makes the shard this cluster's, so that a lost one is never mistaken for an empty one. */
     record Found(Id cluster) implements ShardCommand {}
@@ -63,6 +65,29 @@ public sealed interface ShardCommand {
 
     /** Moves to the next epoch, if the bucket is still in this one. */
     record EndEpoch(long epoch) implements ShardCommand {}
+
+    /** The path components, references, parts and garbage rows that it may touch. Each stands for a few rows. */
+    default int weight() {
+        return switch (this) {
+            case PutObject put -> components(put.key()) + put.draft().tail().size();
+            case DeleteObjects delete -> delete.keys().stream().mapToInt(ShardCommand::components).sum();
+            case StageExtents stage -> stage.references().size();
+            case PutPart part -> 1 + part.draft().tail().size();
+            case CompleteUpload complete -> components(complete.key()) + complete.parts().size();
+            case Reap _ -> Reaping.ROWS_PER_COMMAND;
+            case PurgeRows _ -> Reaping.ROWS_PER_COMMAND;
+            default -> 1;
+        };
+    }
+
+    /** How many names lie on the way down a key. */
+    static int components(String key) {
+        int count = key.endsWith("/") ? 0 : 1;
+        for (int at = key.indexOf('/'); at >= 0; at = key.indexOf('/', at + 1)) {
+            count++;
+        }
+        return count;
+    }
 
     /** Encodes the command with the time, in nanoseconds since 1970, that it is to record. */
     default byte[] encode(long now) {

@@ -6,6 +6,7 @@ import io.skerry.server.disk.Disk;
 import io.skerry.server.raft.RaftHost;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class DataFolder implements AutoCloseable {
     /** Closing a second channel to a file drops this process's lock on it, so none may be opened. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    /** With less than this free, a failed write of a small file is put down to that. */
+    private static final long NEXT_TO_NOTHING_BYTES = 1 << 20;
 
     private final Disk disk;
     private final Path root;
@@ -86,7 +90,7 @@ final class DataFolder implements AutoCloseable {
     }
 
     void save(Identity identity) throws IOException {
-        disk.writeAtomically(identityFile(), identity.encode());
+        write(identityFile(), identity.encode());
     }
 
     @Nullable
@@ -96,13 +100,27 @@ final class DataFolder implements AutoCloseable {
     }
 
     void keepSecret(String secret) throws IOException {
-        disk.writeAtomically(secretFile(), (secret + "\n").getBytes(UTF_8));
+        write(secretFile(), (secret + "\n").getBytes(UTF_8));
     }
 
     @Override
     public void close() throws IOException {
         lock.close();
         HELD.remove(root);
+    }
+
+    private void write(Path file, byte[] content) throws IOException {
+        try {
+            disk.writeAtomically(file, content);
+        } catch (IOException e) {
+            // Java gives no error number, and the message may be translated, so the disk is asked.
+            if (disk.freeBytes(root) < NEXT_TO_NOTHING_BYTES) {
+                throw new IOException(RaftHost.tooFullToStart(root), e);
+            }
+            throw e instanceof FileSystemException
+                    ? e
+                    : new IOException("Cannot write " + file + ": " + e.getMessage(), e);
+        }
     }
 
     private Path identityFile() {

@@ -5,6 +5,7 @@ import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
 import io.skerry.api.Keyring;
 import io.skerry.api.NodeStatus;
+import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
 import io.skerry.server.blob.Device;
@@ -47,6 +48,7 @@ public final class Node implements AutoCloseable {
     private final Identity identity;
     private final RaftHost raft;
     private final Device device;
+    private final DataPlane data;
     private final Upkeep upkeep;
     private final LocalKeyring keyring;
     private final AccessKeyRecord rootKey;
@@ -77,11 +79,11 @@ public final class Node implements AutoCloseable {
             throw new StartException(folder.device() + " is not the device that holds this node's data: restore it");
         }
 
-        DataPlane data = new DataPlane(identity.node(), device);
+        data = new DataPlane(identity.node(), device);
         keyring = new LocalKeyring(
                 new Catalog(raft.group(CONTROL_GROUP), keys, Map.of(Catalog.FIRST_SHARD, shard), clock), data,
                 this::status);
-        keyring.settleBuckets();
+        settleBuckets(keyring);
         rootKey = keyring.rootKey();
         clusterSecretFile = config.clusterSecret() == null ? Optional.of(folder.secretFile()) : Optional.empty();
         upkeep = closeLater(Upkeep.start(shard, data, config.pace(), config.metrics()));
@@ -140,13 +142,25 @@ public final class Node implements AutoCloseable {
 
     /** Whether requests should be sent here. A node without room still reads and deletes, so it is ready. */
     public boolean ready() {
-        return !closed && raft.problems().isEmpty();
+        return !closed && raft.running();
     }
 
     @Override
     public void close() {
         closed = true;
         closeAll(opened);
+    }
+
+    /** A half-made or half-deleted bucket is invisible, and can wait. Reads and the freeing of space cannot. */
+    private static void settleBuckets(LocalKeyring keyring) {
+        try {
+            keyring.settleBuckets();
+        } catch (StoreException e) {
+            if (e.refusal() != Refusal.OUT_OF_SPACE) {
+                throw e;
+            }
+            LOG.warn("A bucket's creation or deletion stays unfinished for now: {}", e.getMessage());
+        }
     }
 
     private Caller rootCaller() {
@@ -156,6 +170,7 @@ public final class Node implements AutoCloseable {
     private ClusterStatus status() {
         List<String> problems = new ArrayList<>(raft.problems());
         problems.addAll(device.problems());
+        problems.addAll(data.problems());
         problems.addAll(upkeep.problems());
         long free = device.freeBytes();
         if (free == 0) {

@@ -92,6 +92,11 @@ public final class RaftHost implements AutoCloseable {
         }
     }
 
+    /** The line with which a start is refused on a full disk. */
+    public static String tooFullToStart(Path dir) {
+        return "The disk of " + dir + " is full: free " + (Ballast.FLOOR_BYTES >> 20) + " MiB or more, and start again";
+    }
+
     public Group group(int number) {
         Group group = groups.get(number);
         if (group == null) {
@@ -147,8 +152,7 @@ public final class RaftHost implements AutoCloseable {
     private void checkDirectory(Set<Integer> numbers) throws IOException {
         disk.createDirectories(GroupFiles.logs(dir));
         if (ballast.makeRoom() < START_BYTES_PER_GROUP * numbers.size()) {
-            throw new IOException("The disk of " + dir + " is full: free " + (Ballast.FLOOR_BYTES >> 20)
-                    + " MiB or more, and start again");
+            throw new IOException(tooFullToStart(dir));
         }
         Set<String> known = numbers.stream().map(number -> new GroupFiles(dir, number).id().toString())
                 .collect(Collectors.toSet());

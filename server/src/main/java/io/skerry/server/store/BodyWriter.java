@@ -130,11 +130,14 @@ final class BodyWriter<T> implements Writer<T> {
         if (filling != null && filling.isFull()) {
             awaitStoring();
             ChunkBuffer full = filling;
+            if (bucket.record().dedup()) {
+                return nextOfFixedSize(full);
+            }
             filling = null;
             if (full.isLeased()) {
-                storing = CompletableFuture.runAsync(() -> stage(full), BACKGROUND);
+                stageInBackground(full);
             } else {
-                stage(full);
+                stageAndClose(full);
             }
         }
         if (filling == null) {
@@ -143,10 +146,31 @@ final class BodyWriter<T> implements Writer<T> {
         return filling;
     }
 
-    private int lease() {
+    /** Cannot cut a smaller chunk and must not fail midway, so without a second lease it uses the first again. */
+    private ChunkBuffer nextOfFixedSize(ChunkBuffer full) {
+        int frames = framesToLease();
+        if (frames > 0 && !data.frames().tryLease(frames)) {
+            draft.add(data.store(bucket, full));
+            full.clear();
+            draft.stage();
+            return full;
+        }
+        ChunkBuffer next = new ChunkBuffer(data.frames(), frames);
+        filling = next;
+        stageInBackground(full);
+        return next;
+    }
+
+    /** For the next chunk: none if the transfer's own frames hold the rest of the body. */
+    private int framesToLease() {
         long left = declaredSize < 0 ? Long.MAX_VALUE : declaredSize - size;
         int frames = (int) Math.min(ChunkBuffer.MAX_FRAMES, Math.ceilDiv(left, Sealer.FRAME_BYTES));
-        if (frames <= FrameBudget.OWN_FRAMES) {
+        return frames <= FrameBudget.OWN_FRAMES ? 0 : frames;
+    }
+
+    private int lease() {
+        int frames = framesToLease();
+        if (frames == 0) {
             return 0;
         }
         if (bucket.record().dedup()) {
@@ -158,7 +182,11 @@ final class BodyWriter<T> implements Writer<T> {
         return leased;
     }
 
-    private void stage(ChunkBuffer full) {
+    private void stageInBackground(ChunkBuffer full) {
+        storing = CompletableFuture.runAsync(() -> stageAndClose(full), BACKGROUND);
+    }
+
+    private void stageAndClose(ChunkBuffer full) {
         try (full) {
             draft.add(data.store(bucket, full));
         }

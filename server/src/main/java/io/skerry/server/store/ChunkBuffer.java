@@ -61,10 +61,16 @@ final class ChunkBuffer implements AutoCloseable {
         return digest.digest();
     }
 
-    @Override
-    public void close() {
+    /** Empties it for the next chunk, and keeps the lease. */
+    void clear() {
         frames.forEach(budget::give);
         frames.clear();
+        length = 0;
+    }
+
+    @Override
+    public void close() {
+        clear();
         budget.endLease(leased);
     }
 }

@@ -11,6 +11,7 @@ import io.skerry.server.crypto.BadSealException;
 import io.skerry.server.crypto.Sealer;
 import io.skerry.server.namespace.Blob;
 import io.skerry.server.namespace.BucketView;
+import io.skerry.server.namespace.ChunkRow;
 import io.skerry.server.namespace.ContentMap;
 import io.skerry.server.namespace.Reference;
 import io.skerry.server.namespace.Slice;
@@ -18,18 +19,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Seals chunks onto this node's device and opens them again, and holds what transfers share. */
 public final class DataPlane {
-    private static final Logger LOG = LoggerFactory.getLogger(DataPlane.class);
-
     private final Id node;
     private final Device device;
     private final FrameBudget frames = new FrameBudget();
     private final Pins pins = new Pins();
     private final Suspects suspects = new Suspects();
+    private final Damage damage = new Damage();
 
     public DataPlane(Id node, Device device) {
         this.node = node;
@@ -50,6 +48,15 @@ public final class DataPlane {
 
     public Suspects suspects() {
         return suspects;
+    }
+
+    /** A sentence for each missing or unauthentic thing that a read has met, until it is deleted or replaced. */
+    public List<String> problems() {
+        return damage.list();
+    }
+
+    Damage damage() {
+        return damage;
     }
 
     FrameBudget frames() {
@@ -87,7 +94,7 @@ public final class DataPlane {
             found = open(bucket, blob);
         }
         if (found == null) {
-            throw damaged(bucket, blob, "is missing from the device");
+            throw damaged(bucket, slice.chunk(), blob.id(), "is missing from the device");
         }
         byte[] sealed = frames.take();
         byte[] plain = frames.take();
@@ -103,7 +110,7 @@ public final class DataPlane {
                 at += count;
             }
         } catch (BadSealException e) {
-            throw damaged(bucket, blob, "failed authentication");
+            throw damaged(bucket, slice.chunk(), blob.id(), "failed authentication");
         } finally {
             frames.give(plain);
             frames.give(sealed);
@@ -114,8 +121,11 @@ public final class DataPlane {
         return device.open(new PieceKey(bucket.id(), blob.id(), blob.pieces().getFirst().number()));
     }
 
-    private static StoreException damaged(Bucket bucket, Blob blob, String how) {
-        LOG.error("Blob {} of bucket {} {}", blob.id(), bucket.record().name(), how);
+    private StoreException damaged(Bucket bucket, Id chunk, Id blob, String how) {
+        damage.report(bucket, "Blob " + blob, how, view -> {
+            ChunkRow row = view.chunk(chunk);
+            return row != null && row.blob().id().equals(blob);
+        });
         return new StoreException(Refusal.DAMAGED, "Part of the object " + how);
     }
 }

@@ -52,6 +52,11 @@ final class FrameBudget {
         return frames;
     }
 
+    /** Leases that many frames if they are free now and nobody waits for them. */
+    boolean tryLease(int frames) {
+        return acquire(shared, frames, Duration.ZERO);
+    }
+
     void endLease(int frames) {
         if (frames > 0) {
             shared.release(frames);

@@ -10,6 +10,7 @@ import io.skerry.api.ObjectMetadata;
 import io.skerry.api.ObjectReader;
 import io.skerry.api.ObjectStore;
 import io.skerry.api.Page;
+import io.skerry.api.PartRange;
 import io.skerry.api.Precondition;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
@@ -22,7 +23,6 @@ import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.namespace.StoredObject;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
 /** Objects. */
@@ -65,11 +65,11 @@ final class LocalObjects implements ObjectStore {
         long size = original.size();
         Rules.checkBodySize(size);
         Checksum stored = original.checksum();
-        ChecksumAlgorithm wanted = stored != null && stored.algorithm() == algorithm && stored.parts() == 0
-                ? null
-                : algorithm;
+        ChecksumAlgorithm chosen = algorithm == null && stored != null ? stored.algorithm() : algorithm;
+        Checksum known = stored != null && stored.algorithm() == chosen ? ofWholeBody(stored, source) : null;
+        ChecksumAlgorithm wanted = known == null ? chosen : null;
         BiFunction<Draft, @Nullable Checksum, ObjectInfo> publish = (draft, computed) -> bucket.put(key,
-                new Description(original.etag(), computed == null ? stored : computed, metadata), draft, precondition);
+                new Description(original.etag(), computed == null ? known : computed, metadata), draft, precondition);
 
         LocalReader local = LocalReader.within(bucket, source);
         if (local == null) {
@@ -103,8 +103,8 @@ final class LocalObjects implements ObjectStore {
                     "One call deletes at most " + Limits.PAGE_ENTRIES + " keys");
         }
         keys.forEach(Rules::checkKey);
-        bucket.shard().submitAll(bucket.id(), keys.stream().gather(Gatherers.windowFixed(ShardCommand.MAX_KEYS))
-                .map(some -> new ShardCommand.DeleteObjects(some, Precondition.NONE)).toList());
+        bucket.shard().deleteAll(bucket.id(), keys);
+
     }
 
     @Override
@@ -112,6 +112,26 @@ final class LocalObjects implements ObjectStore {
         Bucket bucket = catalog.bucket(bucketName);
         Rules.checkQuery(query);
         return bucket.read(view -> view.listObjects(query));
+    }
+
+    /** A copy has no parts, so its checksum must cover its bytes. Null if only reading them can give that. */
+    private static @Nullable Checksum ofWholeBody(Checksum stored, ObjectReader source) {
+        ChecksumAlgorithm algorithm = stored.algorithm();
+        if (stored.parts() == 0) {
+            return stored;
+        }
+        if (!algorithm.isCrc()) {
+            return null;
+        }
+        byte[] crc = algorithm.newDigest().digest();
+        for (int position = 1; position <= stored.parts(); position++) {
+            PartRange part = source.part(position).orElse(null);
+            if (part == null || part.checksum() == null || part.checksum().parts() != 0) {
+                return null;
+            }
+            crc = algorithm.concatenate(crc, part.checksum().value(), part.length());
+        }
+        return Checksum.of(algorithm, crc);
     }
 
     /** The precondition is tried here only to spare the caller a doomed upload. The command decides it. */

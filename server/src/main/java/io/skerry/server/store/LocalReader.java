@@ -1,5 +1,7 @@
 package io.skerry.server.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.skerry.api.ChecksumAlgorithm;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectReader;
@@ -20,6 +22,7 @@ import io.skerry.server.namespace.Span;
 import io.skerry.server.namespace.StoredObject;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -179,6 +182,11 @@ final class LocalReader implements ObjectReader {
         try {
             return Sealer.openInline(bucket.key(), sealed);
         } catch (BadSealException e) {
+            data.damage().report(bucket, "Object " + URLEncoder.encode(info.key(), UTF_8), "failed authentication",
+                    view -> {
+                        StoredObject current = view.object(info.key());
+                        return current != null && current.written() == object.written();
+                    });
             throw new StoreException(Refusal.DAMAGED, "The object failed authentication", e);
         }
     }

@@ -1,5 +1,6 @@
 package io.skerry.server.store;
 
+import io.skerry.api.Precondition;
 import io.skerry.server.kv.Snapshot;
 import io.skerry.server.namespace.BucketView;
 import io.skerry.server.namespace.ShardCommand;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Shard {
     private final Group group;
     private final InstantSource clock;
+    private final WorkBudget work = new WorkBudget();
     private final Set<Long> changed = ConcurrentHashMap.newKeySet();
 
     public Shard(Group group, InstantSource clock) {
@@ -35,18 +37,33 @@ public final class Shard {
     }
 
     byte[] submit(long bucket, ShardCommand command, long now) {
+        int weight = command.weight();
+        work.take(weight);
         try {
             return group.submit(bucket, command.encode(now));
         } finally {
+            work.give(weight);
             noteChange(bucket);
         }
     }
 
-    void submitAll(long bucket, List<? extends ShardCommand> commands) {
-        long now = now();
+    /** Deletes in as few commands and log entries as their limits allow. A failure may leave some keys deleted. */
+    void deleteAll(long bucket, List<String> keys) {
+        List<ShardCommand> commands = WorkBudget
+                .split(keys, ShardCommand.MAX_KEYS, ShardCommand::components, ShardCommand.MAX_COMPONENTS).stream()
+                .<ShardCommand>map(some -> new ShardCommand.DeleteObjects(some, Precondition.NONE)).toList();
+        WorkBudget.split(commands, Integer.MAX_VALUE, ShardCommand::weight, WorkBudget.WEIGHT)
+                .forEach(some -> submitTogether(bucket, some));
+    }
+
+    private void submitTogether(long bucket, List<ShardCommand> commands) {
+        int weight = commands.stream().mapToInt(ShardCommand::weight).sum();
+        work.take(weight);
         try {
+            long now = now();
             group.submitAll(bucket, commands.stream().map(command -> command.encode(now)).toList());
         } finally {
+            work.give(weight);
             noteChange(bucket);
         }
     }

@@ -45,21 +45,31 @@ final class Sweeper {
     boolean sweepSuspects() {
         epochEnded.values().removeIf(ended -> System.nanoTime() - ended >= pace.epoch().toNanos());
         boolean judged = false;
+        RuntimeException failure = null;
         for (Map.Entry<Long, List<Piece>> suspects : byBucket(data.suspects().all()).entrySet()) {
-            long bucket = suspects.getKey();
-            BucketRow row = shard.<@Nullable BucketRow>read(bucket, BucketView::bucket);
-            boolean live = row != null && row.state() == BucketRow.State.LIVE;
-            List<Piece> due = suspects.getValue().stream()
-                    .filter(piece -> row == null || !live || row.refusesEpoch(piece.epoch())).toList();
-            List<Piece> batch = due.subList(0, Math.min(due.size(), BATCH));
-            batch.forEach(data.suspects()::remove);
-            judge(bucket, batch);
-            judged |= !batch.isEmpty();
-            if (row != null && due.size() < suspects.getValue().size()) {
-                endEpoch(bucket, row.epoch());
+            try {
+                judged |= sweepSuspectsOf(suspects.getKey(), suspects.getValue());
+            } catch (RuntimeException e) {
+                // Its suspects stay, and must not hold up those of other buckets.
+                failure = e;
             }
         }
+        if (failure != null) {
+            throw failure;
+        }
         return judged;
+    }
+
+    private boolean sweepSuspectsOf(long bucket, List<Piece> suspects) {
+        BucketRow row = shard.<@Nullable BucketRow>read(bucket, BucketView::bucket);
+        boolean live = row != null && row.state() == BucketRow.State.LIVE;
+        List<Piece> due = suspects.stream().filter(piece -> row == null || !live || row.refusesEpoch(piece.epoch()))
+                .toList();
+        judge(bucket, due.subList(0, Math.min(due.size(), BATCH)));
+        if (row != null && due.size() < suspects.size()) {
+            endEpoch(bucket, row.epoch());
+        }
+        return !due.isEmpty();
     }
 
     /** Takes the next step of the full sweep, if one is due. */
@@ -88,6 +98,7 @@ final class Sweeper {
         return !pieces.isEmpty();
     }
 
+    /** A piece stops being a suspect only once its verdict has been carried out. */
     private void judge(long bucket, List<Piece> pieces) {
         List<Verdict> verdicts = shard.read(bucket, view -> {
             BucketRow row = view.bucket();
@@ -98,8 +109,11 @@ final class Sweeper {
             if (verdicts.get(i) == Verdict.FREE) {
                 data.device().free(piece);
                 freed.increment(piece.length());
-            } else if (verdicts.get(i) == Verdict.TOO_YOUNG) {
+            }
+            if (verdicts.get(i) == Verdict.TOO_YOUNG) {
                 data.suspects().add(piece);
+            } else {
+                data.suspects().remove(piece);
             }
         }
     }

@@ -32,6 +32,54 @@ class FullDiskTest extends RigTest {
     }
 
     @Test
+    void deletingEveryThirdPieceOfAFullDiskMakesRoom() throws IOException {
+        rig.options = new DeviceOptions(Durability.SYNC, 1 << 20, 2 << 20);
+        rig.disk.setCapacity(CAPACITY);
+        rig.open();
+        List<Piece> pieces = fill();
+        List<Piece> freed = IntStream.range(0, pieces.size() / 3).mapToObj(i -> pieces.get(3 * i)).toList();
+        freed.forEach(rig.device::free);
+        rig.compact();
+
+        assertThat(fill()).hasSizeGreaterThanOrEqualTo(freed.size() - 1);
+        pieces.removeAll(freed);
+        rig.crashAndOpen();
+        rig.assertReadable(pieces);
+    }
+
+    @Test
+    void aFullDiskCopiesNoSegmentForATrifle() throws IOException {
+        rig.options = new DeviceOptions(Durability.SYNC, 1 << 20, 2 << 20);
+        rig.disk.setCapacity(CAPACITY);
+        rig.open();
+        Piece trifle = rig.write(40_000);
+        fill();
+        rig.device.free(trifle);
+        rig.compact();
+
+        assertThat(rig.segment(1)).exists();
+    }
+
+    @Test
+    void compactionWorksDeepInTheReserveAndLeavesTheMetadataItsFloor() throws IOException {
+        rig.options = new DeviceOptions(Durability.SYNC, 1 << 20, 256 << 20);
+        rig.open();
+        List<Piece> pieces = rig.write(30, 100_000);
+        List<Piece> kept = List.of(pieces.get(0), pieces.get(10), pieces.get(11), pieces.get(12), pieces.get(20));
+        pieces.stream().filter(piece -> !kept.contains(piece)).forEach(rig.device::free);
+
+        rig.disk.setCapacity(rig.disk.usedBytes() + (32 << 20) + 50_000);
+        rig.compact();
+        assertThat(rig.device.usedBytes()).isGreaterThan(3_000_000);
+
+        // Room for one piece: what the sparsest segment gives back lets the others follow.
+        rig.disk.setCapacity(rig.disk.usedBytes() + (32 << 20) + 150_000);
+        rig.compact();
+        assertThat(rig.device.usedBytes()).isLessThan(510_000);
+        rig.assertReadable(kept);
+    }
+
+    @Test
     void aWriteThatMeetsAFullDiskLeavesNothingBehind() throws IOException {
         rig.disk.setCapacity(CAPACITY);
         rig.disk.hideCapacity();

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skerry.api.Admin;
+import io.skerry.api.BucketSettings;
+import io.skerry.api.Expected;
 import io.skerry.api.ListQuery;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectReader;
@@ -166,6 +168,59 @@ class DataPathTest {
 
             assertThat(node.get("key")).isEqualTo(noise(1, 3 * MIB));
             stalled.forEach(Writer::close);
+        }
+    }
+
+    @Test
+    void aDedupBodyThatHasBegunNeverQueuesForMemoryAgain() throws Exception {
+        try (TestNode node = start(Durability.SYNC)) {
+            node.store.buckets().create("dedup", new BucketSettings(true));
+            byte[] body = noise(1, 9 * MIB);
+            List<Writer<ObjectInfo>> begun = new ArrayList<>();
+            for (int i = 0; i < 16; i++) {
+                begun.add(node.writer("dedup", "k" + i, Precondition.NONE));
+                begun.getLast().write(ByteBuffer.wrap(body, 0, 1));
+            }
+            // All memory is leased, and this one would keep whatever came free.
+            Writer<ObjectInfo> late = node.writer("dedup", "late", Precondition.NONE);
+            Thread queued = Thread.ofPlatform().start(() -> late.write(ByteBuffer.allocate(1)));
+            TestNode.await("the queue", () -> queued.getState() == Thread.State.TIMED_WAITING);
+
+            begun.getFirst().write(ByteBuffer.wrap(body, 1, body.length - 1));
+            begun.getFirst().commit(Expected.NOTHING);
+
+            begun.forEach(Writer::close);
+            queued.join();
+            late.close();
+            assertThat(node.get("dedup", "k0")).isEqualTo(body);
+            node.put("dedup", "cut at the same places", body);
+            TestNode.await("the first sealings", () -> node.freedBytes() >= body.length);
+        }
+    }
+
+    @Test
+    void aMissingPieceIsAProblemUntilItsObjectOrBucketIsGone(@TempDir Path aside) throws Exception {
+        try (TestNode node = new TestNode(TestNode.config(data))) {
+            node.store.buckets().create("other", BucketSettings.DEFAULT);
+            node.put("key", noise(1, 70_000));
+            node.put("other", "key", noise(2, 70_000));
+        }
+        for (String lost : List.of("segments", "index")) {
+            Files.move(data.resolve("device").resolve(lost), aside.resolve(lost));
+        }
+        try (TestNode node = new TestNode(TestNode.config(data))) {
+            for (String bucket : List.of(BUCKET, BUCKET, "other")) {
+                assertRefused(Refusal.DAMAGED, () -> node.get(bucket, "key"));
+            }
+            Admin admin = node.store.admin();
+            assertThat(admin.status().problems()).hasSize(2).allMatch(problem -> problem.contains("is missing"));
+
+            node.store.objects().delete("other", "key", Precondition.NONE);
+            node.store.buckets().delete("other");
+            assertThat(admin.status().problems()).singleElement().asString().contains("of bucket " + BUCKET);
+
+            node.delete("key");
+            TestNode.await("health", () -> admin.status().healthy());
         }
     }
 

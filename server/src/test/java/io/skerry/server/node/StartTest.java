@@ -5,12 +5,24 @@ import static io.skerry.server.node.TestNode.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.api.Admin;
+import io.skerry.api.BucketInfo;
+import io.skerry.api.BucketSettings;
 import io.skerry.api.Caller;
 import io.skerry.api.Credentials;
+import io.skerry.server.control.ControlMachine;
+import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.FaultyDisk;
+import io.skerry.server.namespace.ShardCommand;
+import io.skerry.server.namespace.ShardMachine;
+import io.skerry.server.raft.RaftHost;
+import io.skerry.server.raft.Session;
+import io.skerry.server.store.Catalog;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,6 +118,56 @@ class StartTest {
         try (TestNode node = new TestNode(TestNode.config(data))) {
             assertThat(node.get("key")).isEqualTo(noise(1, MIB));
         }
+    }
+
+    @Test
+    void aDiskWithNoByteFreeIsNamedWithTheCure() throws Exception {
+        new TestNode(TestNode.config(data)).close();
+        FaultyDisk disk = diskWithoutBallast(0);
+
+        assertRefused(TestNode.config(data).withDisk(disk), data.toRealPath() + " is full: free 16 MiB or more");
+
+        disk.setCapacity(16 * MIB);
+        new TestNode(TestNode.config(data).withDisk(disk)).close();
+    }
+
+    @Test
+    void aDiskTooFullToFinishDeletingABucketStillStartsAndIsReady() throws Exception {
+        try (TestNode node = new TestNode(TestNode.config(data))) {
+            node.store.buckets().create("other", BucketSettings.DEFAULT);
+            node.put("other", "key", noise(1, 10));
+        }
+        takeOnlyTheFirstStepOfDeletingTheFirstBucket();
+        FaultyDisk disk = diskWithoutBallast(8 * MIB);
+
+        try (TestNode node = new TestNode(TestNode.config(data).withDisk(disk))) {
+            assertThat(node.store.admin().status().problems()).anyMatch(problem -> problem.contains("is full"));
+            assertThat(node.node.ready()).isTrue();
+            assertThat(node.get("other", "key")).isEqualTo(noise(1, 10));
+            assertThat(node.store.buckets().list()).extracting(BucketInfo::name).containsExactly("other");
+
+            disk.setCapacity(64 * MIB);
+            node.store.buckets().create(TestNode.BUCKET, BucketSettings.DEFAULT);
+        }
+    }
+
+    private void takeOnlyTheFirstStepOfDeletingTheFirstBucket() throws Exception {
+        try (DataFolder folder = DataFolder.hold(Disk.LOCAL, data)) {
+            Identity identity = folder.boot();
+            try (RaftHost raft = RaftHost.start(Disk.LOCAL, folder.metadata(),
+                    new Session(identity.node(), identity.boot()), identity.voter(),
+                    Map.of(0, new ControlMachine(), Catalog.FIRST_SHARD, new ShardMachine()),
+                    new SimpleMeterRegistry())) {
+                raft.group(Catalog.FIRST_SHARD).submit(1, new ShardCommand.DeleteBucket().encode(0));
+            }
+        }
+    }
+
+    private FaultyDisk diskWithoutBallast(long capacityBytes) throws IOException {
+        Files.deleteIfExists(data.resolve("metadata/ballast"));
+        FaultyDisk disk = new FaultyDisk(1);
+        disk.setCapacity(capacityBytes);
+        return disk;
     }
 
     private static void assertRefused(NodeConfig config, String cause) {

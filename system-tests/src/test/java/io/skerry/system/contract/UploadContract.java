@@ -124,6 +124,23 @@ interface UploadContract extends StoreContract {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    default void aCopyOfACompositeHasTheChecksumOfItsBytes(ChecksumAlgorithm algorithm) {
+        byte[] body = noise(1, PART + 77);
+        UploadRef upload = create("source", new ChecksumPlan(algorithm, false));
+        complete(upload, List.of(putPart(upload, 1, Arrays.copyOf(body, PART)),
+                putPart(upload, 2, Arrays.copyOfRange(body, PART, body.length))));
+
+        for (String target : List.of(bucket(), newBucket(BucketSettings.DEFAULT))) {
+            try (ObjectReader source = objects().open(bucket(), "source")) {
+                ObjectInfo copy = objects().copy(source, target, "copy", ObjectMetadata.EMPTY, Precondition.NONE, null);
+                assertThat(copy).isEqualTo(objects().head(target, "copy"));
+                assertThat(copy.checksum()).isEqualTo(checksum(algorithm, body));
+            }
+        }
+    }
+
     @Test
     default void aCopiedPartHasTheDigestsOfItsBytes() throws IOException {
         byte[] body = noise(1, PART + 100);

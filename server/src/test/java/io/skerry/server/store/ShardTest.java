@@ -1,0 +1,86 @@
+package io.skerry.server.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skerry.api.Precondition;
+import io.skerry.server.kv.Snapshot;
+import io.skerry.server.namespace.ShardCommand;
+import io.skerry.server.raft.Group;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Against a group that only weighs what it is given: all that waits at one time could share a log entry. */
+class ShardTest {
+    private static final String DEEP = "/".repeat(1020);
+
+    private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicInteger mostWaiting = new AtomicInteger();
+    private final AtomicInteger calls = new AtomicInteger();
+    private final Queue<Integer> weights = new ConcurrentLinkedQueue<>();
+    private final Shard shard = new Shard(new Scales(), InstantSource.fixed(Instant.EPOCH));
+
+    @Test
+    void deepKeysAreDeletedInBoundedCommandsAndEntries() {
+        try (ExecutorService callers = Executors.newVirtualThreadPerTaskExecutor()) {
+            callers.execute(() -> shard.deleteAll(1, Collections.nCopies(1000, DEEP)));
+            for (int i = 0; i < 100; i++) {
+                callers.execute(
+                        () -> shard.submit(1, new ShardCommand.DeleteObjects(List.of(DEEP), Precondition.NONE)));
+            }
+        }
+
+        assertThat(weights.stream().mapToInt(Integer::intValue).sum()).isEqualTo(1100 * DEEP.length());
+        assertThat(Collections.max(weights)).isLessThanOrEqualTo(ShardCommand.MAX_COMPONENTS);
+        assertThat(mostWaiting).hasValueLessThanOrEqualTo(WorkBudget.WEIGHT);
+    }
+
+    @Test
+    void ordinaryKeysAreDeletedInOneCall() {
+        shard.deleteAll(1, Collections.nCopies(1000, "a/b/c/d"));
+
+        assertThat(calls).hasValue(1);
+        assertThat(weights).hasSize(1000 / ShardCommand.MAX_KEYS);
+    }
+
+    private final class Scales implements Group {
+        @Override
+        public byte[] submit(long scope, byte[] command) {
+            return submitAll(scope, List.of(command)).getFirst();
+        }
+
+        @Override
+        public List<byte[]> submitAll(long scope, List<byte[]> commands) {
+            List<Integer> slashes = commands.stream()
+                    .map(command -> (int) IntStream.range(0, command.length).filter(i -> command[i] == '/').count())
+                    .toList();
+            int sum = slashes.stream().mapToInt(Integer::intValue).sum();
+            calls.incrementAndGet();
+            weights.addAll(slashes);
+            mostWaiting.accumulateAndGet(waiting.addAndGet(sum), Math::max);
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+            waiting.addAndGet(-sum);
+            return commands;
+        }
+
+        @Override
+        public Snapshot read() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public long version() {
+            return 0;
+        }
+    }
+}
