@@ -16,6 +16,10 @@ public final class Limits {
     public static final int PAGE_ENTRIES = 1000;
     public static final int BUCKETS = 10_000;
     public static final int ACCESS_KEYS = 10_000;
+    /** Members of a cluster. */
+    public static final int NODES = 1000;
+    /** Devices of one node. */
+    public static final int DEVICES = 128;
 
     private Limits() {}
 }

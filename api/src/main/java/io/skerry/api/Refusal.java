@@ -36,6 +36,8 @@ public enum Refusal {
     OUT_OF_SPACE,
     /** The store is overloaded and did nothing: try again later. */
     BUSY,
+    /** The bucket is moving to another shard, and nothing was done: try again. */
+    MOVING,
     /** The store could not answer. A change may or may not have happened. */
     UNAVAILABLE,
     /** Stored bytes failed their check, and no good copy was found. */

@@ -22,7 +22,7 @@ enum Exit {
 
     static Exit of(Refusal refusal) {
         return switch (refusal) {
-            case UNAVAILABLE, BUSY -> UNAVAILABLE;
+            case UNAVAILABLE, BUSY, MOVING -> UNAVAILABLE;
             case DENIED -> DENIED;
             default -> FAILED;
         };

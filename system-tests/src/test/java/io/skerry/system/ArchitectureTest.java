@@ -33,9 +33,11 @@ class ArchitectureTest {
             List.of("node", "endpoint"),
             List.of("upkeep"),
             List.of("store"),
+            List.of("pieces"),
+            List.of("cluster"),
             List.of("control", "namespace"),
-            List.of("raft", "blob", "crypto"),
-            List.of("kv", "disk"),
+            List.of("raft", "blob", "erasure", "crypto"),
+            List.of("fabric", "kv", "disk"),
             List.of("codec"));
 
     private static final String[] STATE_MACHINES = {"io.skerry.server.control..", "io.skerry.server.namespace.."};

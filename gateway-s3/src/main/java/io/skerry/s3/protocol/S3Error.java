@@ -87,7 +87,7 @@ public enum S3Error {
             case INVALID_ARGUMENT -> INVALID_ARGUMENT;
             case INVALID_REQUEST -> INVALID_REQUEST;
             case OUT_OF_SPACE -> INSUFFICIENT_STORAGE;
-            case BUSY -> SLOW_DOWN;
+            case BUSY, MOVING -> SLOW_DOWN;
             case UNAVAILABLE -> SERVICE_UNAVAILABLE;
             case DAMAGED -> INTERNAL_ERROR;
         };

@@ -2,8 +2,12 @@ package io.skerry.server.raft;
 
 import io.skerry.server.kv.Snapshot;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A replicated state machine as its users see it. Calls block, and fail with a StoreException. */
+/**
+ * A replicated state machine as its users see it, on any node, with or without a replica. Calls block, follow the
+ * leader by themselves, and fail with a StoreException: within seconds and with UNAVAILABLE if there is no quorum.
+ */
 public interface Group {
     /** The most that one command may hold. */
     int MAX_COMMAND_BYTES = 256 * 1024;
@@ -14,12 +18,15 @@ public interface Group {
     /** Submits commands together, so that they share log entries. Waits for all, then throws the first refusal. */
     List<byte[]> submitAll(long scope, List<byte[]> commands);
 
-    /** A snapshot that holds every command acknowledged before this call. The caller closes it. */
-    Snapshot read();
+    /** Runs a query against one snapshot that holds every command acknowledged, by any node, before this call. */
+    <T extends @Nullable Object> T read(Query<T> query);
 
-    /**
-     * A number that grows once an entry's changes are visible, before its commands are acknowledged. It costs one
-     * volatile read. To key a cache on it, read it before taking the snapshot.
-     */
-    long version();
+    /** Whether this node believes that it leads the group. It may have been deposed. */
+    boolean leads();
+
+    /** A snapshot as current as {@link #read}'s, or UNAVAILABLE if this node does not lead. The caller closes it. */
+    Snapshot readAsLeader();
+
+    /** The scopes whose commands this node's replica has made visible since the last call, or since it was opened. */
+    List<Long> takeChangedScopes();
 }

@@ -1,6 +1,7 @@
 package io.skerry.server.raft;
 
 import io.skerry.server.kv.MutableRows;
+import io.skerry.server.kv.Rows;
 
 /**
  * The logic of a group. It runs on every replica and again on replay, so it reads no clock and no random source.
@@ -8,7 +9,6 @@ import io.skerry.server.kv.MutableRows;
  * <p>A key starts with an 8-byte scope (in a shard, the bucket id) and a table byte. Table 0 of every scope is the
  * group's own, for the results of requests and, in scope 0, the applied index.
  */
-@FunctionalInterface
 public interface Machine {
     /**
      * Applies one command and returns its result, which should be small.
@@ -17,4 +17,7 @@ public interface Machine {
      * that refusal. Any other exception stops the replica.
      */
     byte[] apply(long scope, byte[] command, MutableRows rows);
+
+    /** Runs an encoded {@link Query} for another node. A StoreException reaches that node. */
+    byte[] answer(byte[] query, Rows rows);
 }
