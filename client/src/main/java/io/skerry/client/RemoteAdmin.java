@@ -4,6 +4,8 @@ import io.skerry.api.Admin;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
 import io.skerry.api.KeyInfo;
+import io.skerry.client.wire.BucketMove;
+import io.skerry.client.wire.NodeRemoval;
 import io.skerry.client.wire.None;
 import io.skerry.client.wire.Operation;
 import java.util.List;
@@ -27,5 +29,30 @@ record RemoteAdmin(SkerryClient client) implements Admin {
     @Override
     public void deleteKey(String accessKey) {
         client.call(Operation.DELETE_KEY, accessKey);
+    }
+
+    @Override
+    public String drainNode(String node) {
+        return client.call(Operation.DRAIN_NODE, node);
+    }
+
+    @Override
+    public String resumeNode(String node) {
+        return client.call(Operation.RESUME_NODE, node);
+    }
+
+    @Override
+    public String removeNode(String node, boolean force) {
+        return client.call(Operation.REMOVE_NODE, new NodeRemoval(node, force));
+    }
+
+    @Override
+    public void moveBucket(String bucket, int shard) {
+        client.call(Operation.MOVE_BUCKET, new BucketMove(bucket, shard));
+    }
+
+    @Override
+    public long startScrub() {
+        return client.call(Operation.START_SCRUB, None.NONE);
     }
 }

@@ -3,10 +3,14 @@ package io.skerry.client;
 import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
 import io.skerry.api.BucketStore;
+import io.skerry.api.DeviceClass;
+import io.skerry.api.Protection;
+import io.skerry.client.wire.BucketChange;
 import io.skerry.client.wire.NewBucket;
 import io.skerry.client.wire.None;
 import io.skerry.client.wire.Operation;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 record RemoteBuckets(SkerryClient client) implements BucketStore {
     @Override
@@ -17,6 +21,11 @@ record RemoteBuckets(SkerryClient client) implements BucketStore {
     @Override
     public BucketInfo get(String name) {
         return client.call(Operation.GET_BUCKET, name);
+    }
+
+    @Override
+    public BucketInfo change(String name, @Nullable Protection protection, @Nullable DeviceClass deviceClass) {
+        return client.call(Operation.CHANGE_BUCKET, new BucketChange(name, protection, deviceClass));
     }
 
     @Override

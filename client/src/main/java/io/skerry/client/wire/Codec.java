@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** How one type crosses the wire. */
 public final class Codec<T> {
@@ -35,6 +36,18 @@ public final class Codec<T> {
             throw new WireException("a message goes on past its end");
         }
         return value;
+    }
+
+    void writeOptional(@Nullable T value, ByteBuf out) {
+        out.writeBoolean(value != null);
+        if (value != null) {
+            write(value, out);
+        }
+    }
+
+    @Nullable
+    T readOptional(ByteBuf in) {
+        return in.readBoolean() ? read(in) : null;
     }
 
     Codec<List<T>> list() {

@@ -6,15 +6,17 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
-import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
+import io.skerry.api.DeviceClass;
 import io.skerry.api.KeyInfo;
-import io.skerry.api.NodeStatus;
+import io.skerry.api.Protection;
 import java.time.Instant;
 
 /** The layout of each value. */
 final class Codecs {
     static final Codec<None> NONE = new Codec<>((none, out) -> {}, in -> None.NONE);
+
+    static final Codec<Long> NUMBER = new Codec<>((number, out) -> out.writeLong(number), ByteBuf::readLong);
 
     static final Codec<String> TEXT = new Codec<>(Codecs::writeText, Codecs::readText);
 
@@ -34,23 +36,33 @@ final class Codecs {
         TIME.write(key.created(), out);
     }, in -> new KeyInfo(TEXT.read(in), TEXT.read(in), in.readBoolean(), TIME.read(in)));
 
-    static final Codec<NodeStatus> NODE = new Codec<>((node, out) -> {
-        TEXT.write(node.id(), out);
-        TEXT.write(node.address(), out);
-        TEXT.write(node.zone(), out);
-        out.writeBoolean(node.up()).writeLong(node.usedBytes()).writeLong(node.freeBytes());
-    }, in -> new NodeStatus(TEXT.read(in), TEXT.read(in), TEXT.read(in), in.readBoolean(), in.readLong(),
-            in.readLong()));
+    static final Codec<NodeRemoval> NODE_REMOVAL = new Codec<>((removal, out) -> {
+        TEXT.write(removal.node(), out);
+        out.writeBoolean(removal.force());
+    }, in -> new NodeRemoval(TEXT.read(in), in.readBoolean()));
 
-    static final Codec<ClusterStatus> CLUSTER = new Codec<>((cluster, out) -> {
-        TEXT.write(cluster.clusterId(), out);
-        NODE.list().write(cluster.nodes(), out);
-        TEXT.list().write(cluster.problems(), out);
-    }, in -> new ClusterStatus(TEXT.read(in), NODE.list().read(in), TEXT.list().read(in)));
+    static final Codec<DeviceClass> DEVICE_CLASS = named(DeviceClass.class);
 
-    static final Codec<BucketSettings> SETTINGS = new Codec<>(
-            (settings, out) -> out.writeBoolean(settings.dedup()),
-            in -> new BucketSettings(in.readBoolean()));
+    static final Codec<Protection> PROTECTION = new Codec<>(
+            (protection, out) -> out.writeByte(protection.dataPieces()).writeByte(protection.sparePieces()),
+            in -> new Protection(in.readUnsignedByte(), in.readUnsignedByte()));
+
+    static final Codec<BucketSettings> SETTINGS = new Codec<>((settings, out) -> {
+        out.writeBoolean(settings.dedup());
+        PROTECTION.write(settings.protection(), out);
+        DEVICE_CLASS.write(settings.deviceClass(), out);
+    }, in -> new BucketSettings(in.readBoolean(), PROTECTION.read(in), DEVICE_CLASS.read(in)));
+
+    static final Codec<BucketChange> BUCKET_CHANGE = new Codec<>((change, out) -> {
+        TEXT.write(change.name(), out);
+        PROTECTION.writeOptional(change.protection(), out);
+        DEVICE_CLASS.writeOptional(change.deviceClass(), out);
+    }, in -> new BucketChange(TEXT.read(in), PROTECTION.readOptional(in), DEVICE_CLASS.readOptional(in)));
+
+    static final Codec<BucketMove> BUCKET_MOVE = new Codec<>((move, out) -> {
+        TEXT.write(move.name(), out);
+        out.writeInt(move.shard());
+    }, in -> new BucketMove(TEXT.read(in), in.readInt()));
 
     static final Codec<NewBucket> NEW_BUCKET = new Codec<>((bucket, out) -> {
         TEXT.write(bucket.name(), out);
@@ -71,6 +83,17 @@ final class Codecs {
     /** Bytes of a length that both ends know. */
     static Codec<byte[]> bytes(int length) {
         return new Codec<>((bytes, out) -> out.writeBytes(bytes), in -> ByteBufUtil.getBytes(in.readSlice(length)));
+    }
+
+    /** A constant travels by name, so that the order of its enum is no part of the protocol. */
+    static <E extends Enum<E>> Codec<E> named(Class<E> type) {
+        return new Codec<>((constant, out) -> writeText(constant.name(), out), in -> {
+            try {
+                return Enum.valueOf(type, readText(in));
+            } catch (IllegalArgumentException e) {
+                throw new WireException("a " + type.getSimpleName() + " is not one that this version knows");
+            }
+        });
     }
 
     private static void writeText(String text, ByteBuf out) {

@@ -18,13 +18,24 @@ import java.util.stream.Stream;
 /** One call of the protocol: its code, the layout of its argument and result, and what it does on a store. */
 public final class Operation<A, R> {
     public static final Operation<None, ClusterStatus> STATUS = new Operation<>(
-            1, Codecs.NONE, Codecs.CLUSTER, (store, none) -> store.admin().status());
+            1, Codecs.NONE, StatusCodecs.CLUSTER, (store, none) -> store.admin().status());
     public static final Operation<String, Credentials> CREATE_KEY = new Operation<>(
             2, Codecs.TEXT, Codecs.CREDENTIALS, (store, tenant) -> store.admin().createKey(tenant));
     public static final Operation<None, List<KeyInfo>> LIST_KEYS = new Operation<>(
             3, Codecs.NONE, Codecs.KEY.list(), (store, none) -> store.admin().listKeys());
     public static final Operation<String, None> DELETE_KEY = withoutResult(
             4, Codecs.TEXT, (store, accessKey) -> store.admin().deleteKey(accessKey));
+    public static final Operation<String, String> DRAIN_NODE = new Operation<>(
+            5, Codecs.TEXT, Codecs.TEXT, (store, node) -> store.admin().drainNode(node));
+    public static final Operation<String, String> RESUME_NODE = new Operation<>(
+            6, Codecs.TEXT, Codecs.TEXT, (store, node) -> store.admin().resumeNode(node));
+    public static final Operation<NodeRemoval, String> REMOVE_NODE = new Operation<>(
+            7, Codecs.NODE_REMOVAL, Codecs.TEXT,
+            (store, removal) -> store.admin().removeNode(removal.node(), removal.force()));
+    public static final Operation<BucketMove, None> MOVE_BUCKET = withoutResult(
+            8, Codecs.BUCKET_MOVE, (store, move) -> store.admin().moveBucket(move.name(), move.shard()));
+    public static final Operation<None, Long> START_SCRUB = new Operation<>(
+            9, Codecs.NONE, Codecs.NUMBER, (store, none) -> store.admin().startScrub());
     public static final Operation<NewBucket, BucketInfo> CREATE_BUCKET = new Operation<>(
             16, Codecs.NEW_BUCKET, Codecs.BUCKET,
             (store, bucket) -> store.buckets().create(bucket.name(), bucket.settings()));
@@ -34,9 +45,13 @@ public final class Operation<A, R> {
             18, Codecs.NONE, Codecs.BUCKET.list(), (store, none) -> store.buckets().list());
     public static final Operation<String, None> DELETE_BUCKET = withoutResult(
             19, Codecs.TEXT, (store, name) -> store.buckets().delete(name));
+    public static final Operation<BucketChange, BucketInfo> CHANGE_BUCKET = new Operation<>(
+            20, Codecs.BUCKET_CHANGE, Codecs.BUCKET,
+            (store, change) -> store.buckets().change(change.name(), change.protection(), change.deviceClass()));
 
     private static final Map<Integer, Operation<?, ?>> BY_CODE = Stream.<Operation<?, ?>>of(
-            STATUS, CREATE_KEY, LIST_KEYS, DELETE_KEY, CREATE_BUCKET, GET_BUCKET, LIST_BUCKETS, DELETE_BUCKET)
+            STATUS, CREATE_KEY, LIST_KEYS, DELETE_KEY, DRAIN_NODE, RESUME_NODE, REMOVE_NODE, MOVE_BUCKET, START_SCRUB,
+            CREATE_BUCKET, GET_BUCKET, LIST_BUCKETS, DELETE_BUCKET, CHANGE_BUCKET)
             .collect(Collectors.toUnmodifiableMap(operation -> operation.code, operation -> operation));
 
     private final int code;
@@ -67,7 +82,7 @@ public final class Operation<A, R> {
         return Outcome.read(result, in);
     }
 
-    /** Reads a call, makes it on the store, and writes its result. A refusal is thrown before anything is written. */
+    /** Reads a call, makes it on the store, and writes its result. After a refusal, discard the reply. */
     public static void serve(ByteBuf call, Store store, ByteBuf reply) {
         if (call.readableBytes() < Short.BYTES) {
             throw new WireException("a call names no operation");
@@ -82,5 +97,9 @@ public final class Operation<A, R> {
 
     private void run(ByteBuf call, Store store, ByteBuf reply) {
         Outcome.writeResult(result, action.apply(store, argument.readAll(call)), reply);
+        if (reply.readableBytes() + Sealing.TAG_BYTES > Protocol.REPLY_FRAME_BYTES) {
+            throw new StoreException(Refusal.TOO_LARGE, "The answer takes " + reply.readableBytes()
+                    + " bytes, and a reply holds at most " + Protocol.REPLY_FRAME_BYTES);
+        }
     }
 }
