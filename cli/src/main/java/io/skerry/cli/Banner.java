@@ -8,30 +8,60 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a node prints once it is ready. It holds no secret, since it ends up in logs. */
+/** What a node prints once it runs. It holds no secret, since it ends up in logs. */
 final class Banner {
+    static final String READY = "Skerry is ready.";
+    static final String WAITING = "Skerry is running, and waits for a quorum.";
+
     private Banner() {}
 
-    static String of(Server server, Path data, Profiles.@Nullable Published profile) {
+    static String details(Server server, ServerOptions options, Profiles.@Nullable Published profile) {
         Node node = server.node();
-        List<String> lines = new ArrayList<>(List.of("Skerry is ready.",
+        List<String> lines = new ArrayList<>(List.of(
                 "  S3      http://" + server.s3Endpoint(),
                 "  Admin   http://" + server.adminEndpoint() + "/metrics",
-                "  Native  " + server.rpcEndpoint(),
-                "  Data    " + data.toAbsolutePath().normalize()));
+                "  Native  " + server.rpcEndpoint()));
+        if (options.raftPort != 0) {
+            lines.add("  Peers   " + new Endpoint(options.advertisedHost(), options.raftPort));
+        }
+        lines.add("  Node    " + node.id());
+        lines.add("  Data    " + options.data.toAbsolutePath().normalize());
         if (profile != null && node.rootKeyGenerated()) {
             lines.add("  Keys    " + profile.file());
         }
-        // The profile is written only by a start that succeeds, so a failed first start does not use up the advice.
-        if (node.firstStart() || profile == null || profile.isNew()) {
+        if (node.joined()) {
+            lines.addAll(List.of("", "This node has joined cluster " + node.clusterId() + ", which now has "
+                    + Text.count(node.members(), "node") + ".",
+                    "It takes its share by itself: 'skerry status' shows how far that has got."));
+        } else if (node.firstStart() || (node.members() == 1 && (profile == null || profile.isNew()))) {
+            // The profile is written only by a start that succeeds, so a failed first start does not use up the advice.
             node.clusterSecretFile().ifPresent(file -> lines.addAll(List.of("",
                     "The generated cluster secret is in " + file.toAbsolutePath().normalize(),
                     "Keep a copy somewhere else too: without it the data cannot be read.")));
             awsCommand(node, profile).ifPresent(aws -> lines.addAll(List.of("", "Try it:",
                     "  " + aws + " --endpoint-url " + Text.shellWord("http://" + server.s3Endpoint())
                             + " s3 mb s3://hello")));
+            lines.addAll(howToAddANode(server, options));
         }
         return lines.stream().map(Text::oneLine).collect(Collectors.joining("\n"));
+    }
+
+    private static List<String> howToAddANode(Server server, ServerOptions options) {
+        String join = "  skerry server --join " + Text.shellWord(server.advertisedEndpoint().toString());
+        if (!options.bind.isLoopbackAddress()) {
+            return List.of("", "Add a node on another machine, with the cluster secret in " + Environment.CLUSTER_SECRET
+                    + ":", join + " --bind 0.0.0.0");
+        }
+        Optional<Path> secretFile = server.node().clusterSecretFile()
+                .or(() -> Optional.ofNullable(options.clusterSecretFile));
+        return List.of("",
+                "Add a node on this machine" + (secretFile.isPresent()
+                        ? ":"
+                        : ", with the same " + Environment.CLUSTER_SECRET + ":"),
+                join + " --data data2 --s3-port 9010 --admin-port 9011 --rpc-port 9012 --raft-port 9013"
+                        + secretFile.map(file -> " --cluster-secret-file "
+                                + Text.shellWord(file.toAbsolutePath().normalize().toString())).orElse(""),
+                "For nodes on other machines, start this one and those with --bind 0.0.0.0.");
     }
 
     private static Optional<String> awsCommand(Node node, Profiles.@Nullable Published profile) {

@@ -10,9 +10,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "bucket", description = "Create, list and delete buckets.", subcommands = {
-        BucketCommand.Create.class, BucketCommand.ListAll.class, BucketCommand.Delete.class})
+@Command(name = "bucket", description = "Create, list, change, move and delete buckets.", subcommands = {
+        BucketCommand.Create.class, BucketCommand.ListAll.class, BucketCommand.Change.class, BucketCommand.Move.class,
+        BucketCommand.Delete.class})
 final class BucketCommand {
+    private static final String PROTECTION = "N copies, or Reed-Solomon with K data and M parity pieces.";
+    private static final String CLASS = "The devices that hold its data.";
+
     @Command(name = "create", description = "Create a bucket.")
     static final class Create extends RemoteCommand {
         @Parameters(paramLabel = "NAME")
@@ -21,23 +25,16 @@ final class BucketCommand {
         @Option(names = "--dedup", description = "Store equal chunks within the bucket once.")
         boolean dedup;
 
-        @Option(names = "--protection", hidden = true)
-        @Nullable
-        String protection;
+        @Option(names = "--protection", paramLabel = "copies:N|ec:K+M", description = PROTECTION + " Default: copies:3.")
+        Protection protection = BucketSettings.DEFAULT.protection();
 
-        @Option(names = "--class", hidden = true)
-        @Nullable
-        String deviceClass;
-
-        @Override
-        void check() {
-            refuseIfGiven(protection, "--protection", "a bucket has one copy of its data");
-            refuseIfGiven(deviceClass, "--class", "a node has one device");
-        }
+        @Option(names = "--class", paramLabel = "fast|bulk", description = CLASS + " Default: fast.")
+        DeviceClass deviceClass = BucketSettings.DEFAULT.deviceClass();
 
         @Override
         void run(SkerryClient client) {
-            print("Created bucket " + client.buckets().create(name, new BucketSettings(dedup)).name());
+            client.buckets().create(name, new BucketSettings(dedup, protection, deviceClass));
+            print("Created bucket " + name);
         }
     }
 
@@ -53,11 +50,71 @@ final class BucketCommand {
                 print(Json.list(buckets, Json::bucket));
                 return;
             }
-            print(Text.table(List.of("NAME", "TENANT", "OBJECTS", "SIZE", "DEDUP", "CREATED"),
+            print(Text.table(List.of("NAME", "TENANT", "OBJECTS", "SIZE", "PROTECTION", "CLASS", "DEDUP", "CREATED"),
                     buckets.stream().map(bucket -> List.of(bucket.name(), bucket.tenant(),
                             Long.toString(bucket.objects()), Text.size(bucket.bytes()),
+                            bucket.settings().protection().toString(), bucket.settings().deviceClass().toString(),
                             bucket.settings().dedup() ? "yes" : "no",
                             bucket.created().truncatedTo(ChronoUnit.SECONDS).toString()))));
+        }
+    }
+
+    @Command(name = "set", description = "Change a bucket's settings. What it holds is converted in the background.")
+    static final class Change extends RemoteCommand {
+        @Parameters(paramLabel = "NAME")
+        String name = "";
+
+        @Option(names = "--protection", paramLabel = "copies:N|ec:K+M", description = PROTECTION)
+        @Nullable
+        Protection protection;
+
+        @Option(names = "--class", paramLabel = "fast|bulk", description = CLASS)
+        @Nullable
+        DeviceClass deviceClass;
+
+        @Override
+        void check() {
+            if (protection == null && deviceClass == null) {
+                throw new Failure(Exit.USAGE, "Say what to change, with --protection or --class");
+            }
+        }
+
+        @Override
+        void run(SkerryClient client) {
+            BucketSettings settings = client.buckets().change(name, protection, deviceClass).settings();
+            print("Bucket " + name + " is set to " + settings.protection() + " on " + settings.deviceClass()
+                    + " devices: 'skerry status' shows how far its conversion has got");
+        }
+    }
+
+    @Command(name = "move", description = "Move a bucket's metadata to another shard, while it is in use. Needs the root key.")
+    static final class Move extends RemoteCommand {
+        @Parameters(paramLabel = "NAME")
+        String name = "";
+
+        @Option(names = "--shard", paramLabel = "N", required = true, description = "Where to. Shards count from 1.")
+        int shard;
+
+        @Option(names = "--wait", description = "Return only when it has moved.")
+        boolean wait;
+
+        @Override
+        void run(SkerryClient client) {
+            client.admin().moveBucket(name, shard);
+            if (wait) {
+                watch(client).until(this::remaining);
+            }
+            print("Bucket " + name + (wait ? " is in shard " : " is moving to shard ") + shard);
+        }
+
+        private Optional<String> remaining(ClusterStatus status) {
+            BucketStatus bucket = status.buckets().stream().filter(each -> each.name().equals(name)).findAny()
+                    .orElseThrow(() -> new Failure(Exit.FAILED, "Bucket " + name + " was deleted meanwhile"));
+            if (bucket.shard() != shard && bucket.movingTo() != shard) {
+                throw new Failure(Exit.FAILED, "Bucket " + name + " is in shard " + bucket.shard()
+                        + ", and no longer moving to shard " + shard);
+            }
+            return bucket.movingTo() == 0 ? Optional.empty() : Optional.of("Moving to shard " + shard + ".");
         }
     }
 

@@ -3,6 +3,7 @@ package io.skerry.cli;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import io.skerry.api.BucketInfo;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
@@ -16,22 +17,22 @@ final class Json {
     private Json() {}
 
     static JsonElement status(ClusterStatus status) {
-        JsonArray problems = new JsonArray();
-        status.problems().forEach(problems::add);
         JsonObject json = new JsonObject();
         json.addProperty("healthy", status.healthy());
         json.addProperty("clusterId", status.clusterId());
         json.add("nodes", list(status.nodes(), Json::node));
-        json.add("problems", problems);
+        json.add("groups", list(status.groups(), Json::group));
+        json.add("buckets", list(status.buckets(), Json::bucketStatus));
+        json.add("scrub", scrub(status.scrub()));
+        json.add("problems", list(status.problems(), JsonPrimitive::new));
         return json;
     }
 
     static JsonElement bucket(BucketInfo bucket) {
-        JsonObject json = new JsonObject();
+        JsonObject json = settings(bucket.settings());
         json.addProperty("name", bucket.name());
         json.addProperty("tenant", bucket.tenant());
         json.addProperty("created", bucket.created().toString());
-        json.addProperty("dedup", bucket.settings().dedup());
         json.addProperty("objects", bucket.objects());
         json.addProperty("bytes", bucket.bytes());
         return json;
@@ -60,14 +61,75 @@ final class Json {
         return json;
     }
 
-    private static JsonElement node(NodeStatus node) {
+    static JsonElement node(NodeStatus node) {
         JsonObject json = new JsonObject();
         json.addProperty("id", node.id());
         json.addProperty("address", node.address());
         json.addProperty("zone", node.zone());
         json.addProperty("up", node.up());
+        json.addProperty("state", Text.word(node.state()));
         json.addProperty("usedBytes", node.usedBytes());
         json.addProperty("freeBytes", node.freeBytes());
+        json.add("devices", list(node.devices(), Json::device));
+        return json;
+    }
+
+    static JsonElement scrub(ScrubStatus scrub) {
+        JsonObject json = new JsonObject();
+        json.addProperty("number", scrub.number());
+        json.addProperty("started", scrub.started().toString());
+        json.addProperty("finished", scrub.finished());
+        json.addProperty("progress", scrub.progress());
+        json.addProperty("checkedBytes", scrub.checkedBytes());
+        json.addProperty("damagedPieces", scrub.damagedPieces());
+        json.addProperty("skippedPieces", scrub.skippedPieces());
+        return json;
+    }
+
+    static JsonElement startedScrub(long number) {
+        JsonObject json = new JsonObject();
+        json.addProperty("number", number);
+        return json;
+    }
+
+    private static JsonElement device(DeviceStatus device) {
+        JsonObject json = new JsonObject();
+        json.addProperty("path", device.path());
+        json.addProperty("deviceClass", device.deviceClass().toString());
+        json.addProperty("inService", device.inService());
+        json.addProperty("usedBytes", device.usedBytes());
+        json.addProperty("freeBytes", device.freeBytes());
+        return json;
+    }
+
+    private static JsonElement group(GroupStatus group) {
+        JsonObject json = new JsonObject();
+        json.addProperty("number", group.number());
+        json.addProperty("leader", group.leader());
+        json.add("voters", list(group.voters(), JsonPrimitive::new));
+        json.addProperty("survives", group.survives());
+        return json;
+    }
+
+    private static JsonElement bucketStatus(BucketStatus bucket) {
+        JsonObject json = new JsonObject();
+        json.addProperty("name", bucket.name());
+        json.add("settings", settings(bucket.settings()));
+        json.addProperty("shard", bucket.shard());
+        json.addProperty("movingTo", bucket.movingTo());
+        json.addProperty("survives", bucket.survives());
+        json.addProperty("dataSurvives", bucket.dataSurvives());
+        json.addProperty("metadataSurvives", bucket.metadataSurvives());
+        json.addProperty("rescanned", bucket.rescanned());
+        json.addProperty("repairsQueued", bucket.repairsQueued());
+        return json;
+    }
+
+    private static JsonObject settings(BucketSettings settings) {
+        JsonObject json = new JsonObject();
+        json.addProperty("dedup", settings.dedup());
+        json.addProperty("protection", settings.protection().toString());
+        json.addProperty("deviceClass", settings.deviceClass().toString());
         return json;
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param endpoint where the node speaks the native protocol
  * @param rootKey the root key, if the node generated it
  */
-record Profile(Endpoint endpoint, @Nullable Credentials rootKey) {
+record Profile(String clusterId, Endpoint endpoint, @Nullable Credentials rootKey) {
     static final String NAME = "skerry";
     static final String REGION = "us-east-1";
 
@@ -29,7 +29,8 @@ record Profile(Endpoint endpoint, @Nullable Credentials rootKey) {
         String secretKey = values.get("aws_secret_access_key");
         Credentials key = accessKey == null || secretKey == null ? null : new Credentials(accessKey, secretKey);
         try {
-            return Optional.of(new Profile(Endpoint.parse(values.getOrDefault("skerry_endpoint", "")), key));
+            return Optional.of(new Profile(values.getOrDefault("skerry_cluster", ""),
+                    Endpoint.parse(values.getOrDefault("skerry_endpoint", "")), key));
         } catch (IllegalArgumentException _) {
             return Optional.empty();
         }
@@ -39,9 +40,10 @@ record Profile(Endpoint endpoint, @Nullable Credentials rootKey) {
         String text = """
                 # Written at each start of the Skerry node in %s
                 [%s]
+                skerry_cluster = %s
                 skerry_endpoint = %s
                 region = %s
-                """.formatted(Text.oneLine(data.toString()), NAME, endpoint, REGION);
+                """.formatted(Text.oneLine(data.toString()), NAME, clusterId, endpoint, REGION);
         return rootKey == null ? text : text + """
                 aws_access_key_id = %s
                 aws_secret_access_key = %s

@@ -50,11 +50,11 @@ final class Profiles {
     }
 
     /** Publishes the profile of the node that holds the data folder. */
-    Published publish(String clusterId, Path data, Profile profile) throws IOException {
+    Published publish(Path data, Profile profile) throws IOException {
         Path real = data.toRealPath();
         // The folder tells the nodes of one cluster apart, and the cluster those that used one folder in turn.
-        String name = "node-" + HexFormat.of()
-                .toHexDigits(UUID.nameUUIDFromBytes((clusterId + real).getBytes(UTF_8)).getMostSignificantBits());
+        String name = "node-" + HexFormat.of().toHexDigits(
+                UUID.nameUUIDFromBytes((profile.clusterId() + real).getBytes(UTF_8)).getMostSignificantBits());
         try {
             Files.createDirectories(home, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
             return publish(home.resolve(name + SUFFIX), profile.format(real));

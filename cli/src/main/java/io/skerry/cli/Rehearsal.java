@@ -16,8 +16,9 @@ final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws InterruptedException, ExecutionException {
-        ServerOptions options = CommandLine.populateCommand(new ServerOptions(),
-                "--data", arguments[0], "--s3-port=0", "--admin-port=0", "--rpc-port=0");
+        ServerOptions options = new ServerOptions();
+        Converters.register(new CommandLine(options)).parseArgs(
+                "--data", arguments[0], "--s3-port=0", "--admin-port=0", "--rpc-port=0", "--raft-port=0");
         try (Server server = new Server(options, new Environment(Map.of()))) {
             server.open();
             Credentials root = server.node().rootCredentials();
@@ -26,6 +27,7 @@ final class Rehearsal {
             Skerry.commandLine(environment).execute("status", "--json");
             Skerry.commandLine(environment).execute("bucket", "create", "rehearsal");
             Skerry.commandLine(environment).execute("bucket", "list");
+            Skerry.commandLine(environment).execute("status");
             new RehearsalLoad(server.s3Endpoint(), root).run("rehearsal", LOAD);
         }
         System.exit(0);

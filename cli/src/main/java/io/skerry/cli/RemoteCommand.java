@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A command that calls a node. What the flags and variables leave open is taken from the node on this machine. */
+/** A command that calls a node. What the flags and variables leave open is taken from the nodes on this machine. */
 abstract class RemoteCommand extends Subcommand {
-    @Option(names = "--endpoint", split = ",", paramLabel = "HOST:RPC_PORT", description = "Nodes to try, in order. Default: the one that runs on this machine.")
+    @Option(names = "--endpoint", split = ",", paramLabel = "HOST:RPC_PORT", description = "Nodes to try, in order. Default: those that run on this machine.")
     @Nullable
     List<Endpoint> endpoints;
 
@@ -27,27 +27,32 @@ abstract class RemoteCommand extends Subcommand {
         }
     }
 
+    final Watch watch(SkerryClient client) {
+        return new Watch(client.admin()::status, this::report);
+    }
+
     private SkerryClient client() {
         Credentials given = environment().key();
         if (endpoints != null && given != null) {
             return new SkerryClient(endpoints, given);
         }
         List<Profile> running = new Profiles(environment()).running();
-        List<Endpoint> targets = endpoints == null ? List.of(only(running).endpoint()) : endpoints;
+        List<Endpoint> targets = endpoints == null ? ofOneCluster(running) : endpoints;
         return new SkerryClient(targets, given == null ? keptKey(running, targets) : given);
     }
 
-    private static Profile only(List<Profile> running) {
+    private static List<Endpoint> ofOneCluster(List<Profile> running) {
         if (running.isEmpty()) {
             throw new Failure(Exit.UNAVAILABLE, "No node runs on this machine as this user: start one with "
                     + "'skerry server', or name one with --endpoint or SKERRY_ENDPOINT");
         }
-        if (running.size() > 1) {
-            throw new Failure(Exit.USAGE, "Several nodes run on this machine "
-                    + running.stream().map(profile -> profile.endpoint().toString()).sorted().toList()
-                    + ": choose one with --endpoint or SKERRY_ENDPOINT");
+        List<Endpoint> found = running.stream().map(Profile::endpoint)
+                .sorted(Comparator.comparing(Endpoint::toString)).toList();
+        if (running.stream().map(Profile::clusterId).distinct().count() > 1) {
+            throw new Failure(Exit.USAGE, "Nodes of several clusters run on this machine " + found
+                    + ": choose with --endpoint or SKERRY_ENDPOINT");
         }
-        return running.getFirst();
+        return found;
     }
 
     private static Credentials keptKey(List<Profile> running, List<Endpoint> targets) {

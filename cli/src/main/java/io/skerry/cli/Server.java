@@ -6,6 +6,7 @@ import io.skerry.api.StoreException;
 import io.skerry.client.Endpoint;
 import io.skerry.s3.S3Gateway;
 import io.skerry.server.endpoint.AdminEndpoint;
+import io.skerry.server.endpoint.Doorman;
 import io.skerry.server.endpoint.EndpointLoop;
 import io.skerry.server.endpoint.Metrics;
 import io.skerry.server.endpoint.NativeEndpoint;
@@ -24,6 +25,8 @@ import org.slf4j.LoggerFactory;
 /** A node with its listeners. The health routes open first and close last; the store outlives what calls it. */
 final class Server implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    /** The time that a balancer gets to notice that the node is no longer ready. */
+    private static final Duration NOTICE = Duration.ofSeconds(3);
 
     private final ServerOptions options;
     /** What has been started, latest first. */
@@ -50,9 +53,9 @@ final class Server implements AutoCloseable {
                     address -> AdminEndpoint.start(loop, address, this::ready, metrics)));
             // Bound before the node starts, which needs to know the port.
             rpc = started(listen("--rpc-port", options.rpcPort,
-                    address -> NativeEndpoint.start(loop, address, this::findKey)));
-            node = started(startNode(config.withMetrics(metrics.registry())
-                    .withAddress(new Endpoint(options.advertisedHost(), rpc.address().getPort()).toString())));
+                    address -> NativeEndpoint.start(loop, address, this::findKey, new LateDoorman())));
+            node = started(startNode(
+                    config.withMetrics(metrics.registry()).withAddress(advertisedEndpoint().toString())));
             started(rpc); // again, so that it drains before the node closes
             s3 = started(listen("--s3-port", options.s3Port,
                     address -> S3Gateway.start(address, node.keyring(), options.s3Domains, metrics.registry())));
@@ -83,6 +86,24 @@ final class Server implements AutoCloseable {
         return local(rpc.address());
     }
 
+    /** The native endpoint as other machines know it. */
+    Endpoint advertisedEndpoint() {
+        return new Endpoint(options.advertisedHost(), rpc.address().getPort());
+    }
+
+    /** Sends clients and leaderships to the other nodes, and serves on meanwhile. {@link #close} follows. */
+    void withdraw() {
+        long noticedNanos = System.nanoTime() + NOTICE.toNanos();
+        stopping = true;
+        s3.endKeepAlive();
+        node.prepareToStop();
+        if (node.members() > 1) {
+            for (long left; (left = noticedNanos - System.nanoTime()) > 0;) {
+                LockSupport.parkNanos(left);
+            }
+        }
+    }
+
     @Override
     public void close() {
         stopping = true;
@@ -97,11 +118,15 @@ final class Server implements AutoCloseable {
     }
 
     private Optional<Caller> findKey(String accessKey) {
+        return servingNode().keyring().find(accessKey);
+    }
+
+    private Node servingNode() {
         Node current = serving;
         if (current == null) {
             throw new StoreException(Refusal.UNAVAILABLE, "The node is still starting");
         }
-        return current.keyring().find(accessKey);
+        return current;
     }
 
     private <T extends AutoCloseable> T started(T part) {
@@ -113,17 +138,24 @@ final class Server implements AutoCloseable {
         try {
             return binding.bind(new InetSocketAddress(options.bind, port));
         } catch (IOException e) {
-            throw new Failure(Exit.FAILED, "Cannot listen on " + new Endpoint(options.bind.getHostAddress(), port)
-                    + " (" + flag + "): " + Failure.reasonOf(e));
+            throw cannotListen(flag, port, Failure.reasonOf(e));
         }
     }
 
-    private static Node startNode(NodeConfig config) {
+    private Node startNode(NodeConfig config) {
         try {
             return Node.start(config);
         } catch (StartException e) {
-            throw new Failure(Exit.FAILED, String.valueOf(e.getMessage()));
+            String message = String.valueOf(e.getMessage());
+            throw message.startsWith("Cannot listen on")
+                    ? cannotListen("--raft-port", options.raftPort, message.replaceFirst(".*: ", ""))
+                    : new Failure(Exit.FAILED, message);
         }
+    }
+
+    private Failure cannotListen(String flag, int port, String reason) {
+        return new Failure(Exit.FAILED,
+                "Cannot listen on " + new Endpoint(options.bind.getHostAddress(), port) + " (" + flag + "): " + reason);
     }
 
     private Endpoint local(InetSocketAddress address) {
@@ -142,5 +174,18 @@ final class Server implements AutoCloseable {
             }
         }
         return clean;
+    }
+
+    /** Stands in for the node, which starts after the endpoint does. */
+    private final class LateDoorman implements Doorman {
+        @Override
+        public String clusterSecret() {
+            return servingNode().clusterSecret();
+        }
+
+        @Override
+        public byte[] welcome() {
+            return servingNode().welcome();
+        }
     }
 }

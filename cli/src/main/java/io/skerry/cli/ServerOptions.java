@@ -3,6 +3,7 @@ package io.skerry.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.server.blob.Durability;
+import io.skerry.server.node.DeviceConfig;
 import io.skerry.server.node.NodeConfig;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,8 +21,15 @@ import picocli.CommandLine.Option;
 final class ServerOptions {
     private static final int SECRET_FILE_BYTES = 4096;
 
-    @Option(names = "--data", paramLabel = "DIR", description = "Where everything is stored. Default: ./data.")
+    @Option(names = "--data", paramLabel = "DIR", description = "Where metadata is stored, and data too unless there is a --device. Default: ./data.")
     Path data = Path.of("data");
+
+    @Option(names = "--device", paramLabel = "CLASS=DIR", split = ",", description = "A folder for data, one for each disk. CLASS is fast or bulk.")
+    List<DeviceConfig> devices = new ArrayList<>();
+
+    @Option(names = "--join", paramLabel = "HOST:RPC_PORT", description = "Join the cluster of this node, instead of founding one.")
+    @Nullable
+    Endpoint join;
 
     @Option(names = "--bind", paramLabel = "ADDRESS", description = "Where to listen. Default: 127.0.0.1.")
     InetAddress bind = InetAddress.ofLiteral("127.0.0.1");
@@ -43,7 +51,7 @@ final class ServerOptions {
     @Option(names = "--rpc-port", paramLabel = "PORT", converter = Port.class, description = "The native protocol, which the other commands use. Default: 9002.")
     int rpcPort = 9002;
 
-    @Option(names = "--raft-port", paramLabel = "PORT", converter = Port.class, description = "Reserved: nothing listens here yet. Default: 9003.")
+    @Option(names = "--raft-port", paramLabel = "PORT", converter = Port.class, description = "All traffic between nodes. Default: 9003.")
     int raftPort = 9003;
 
     @Option(names = "--nfs-port", paramLabel = "PORT", converter = Port.class, description = "Reserved: nothing listens here yet. Default: 2049.")
@@ -52,6 +60,9 @@ final class ServerOptions {
     @Option(names = "--durability", paramLabel = "sync|relaxed", description = "relaxed acknowledges data before its fsync, so a power cut can lose it. Default: sync.")
     Durability durability = Durability.SYNC;
 
+    @Option(names = "--dead-after", paramLabel = "DURATION", description = "How long a node may be down before what it held is rebuilt. Default: 10m.")
+    Duration deadAfter = Duration.ofMinutes(10);
+
     @Option(names = "--s3-domain", paramLabel = "DOMAIN", split = ",", description = "Also serve buckets as BUCKET.DOMAIN.")
     List<String> s3Domains = new ArrayList<>();
 
@@ -59,18 +70,8 @@ final class ServerOptions {
     @Nullable
     Path clusterSecretFile;
 
-    @Option(names = "--join", hidden = true)
-    @Nullable
-    String join;
-
-    @Option(names = "--device", hidden = true)
-    @Nullable
-    List<String> devices;
-
     /** All of the node's settings but those that need a running server: its address and its meters. */
     NodeConfig nodeConfig(Environment environment) {
-        Subcommand.refuseIfGiven(join, "--join", "a cluster has one node");
-        Subcommand.refuseIfGiven(devices, "--device", "a node has one device, in its data folder");
         if (data.toString().isEmpty()) {
             throw new Failure(Exit.USAGE, "--data is empty");
         }
@@ -81,7 +82,13 @@ final class ServerOptions {
             throw new Failure(Exit.USAGE, "--s3-domain takes a name like s3.example.com, not '" + domain + "'");
         });
         NodeConfig config = NodeConfig.of(data.toAbsolutePath()).withDurability(durability)
-                .withClusterSecret(clusterSecret(environment)).withRootKey(environment.key());
+                .withClusterSecret(clusterSecret(environment)).withRootKey(environment.key())
+                .withDevices(devices).withDeadAfter(deadAfter)
+                .withPeerListener(new InetSocketAddress(bind, raftPort), advertisedHost());
+        if (join != null) {
+            requireReachableFrom(join);
+            config = config.withJoin(join.host(), join.port());
+        }
         return zone == null ? config : config.withZone(zone);
     }
 
@@ -98,6 +105,30 @@ final class ServerOptions {
             return bind.isAnyLocalAddress() ? InetAddress.getLocalHost().getHostName() : localHost();
         } catch (UnknownHostException _) {
             return localHost();
+        }
+    }
+
+    /** Otherwise the cluster would gain a member that no other machine can call. */
+    private void requireReachableFrom(Endpoint seed) {
+        if (!resolvesTo(seed.host(), address -> !address.isLoopbackAddress() && !address.isAnyLocalAddress())) {
+            return;
+        }
+        if (bind.isLoopbackAddress()) {
+            throw new Failure(Exit.USAGE, "The cluster at " + seed + " could not reach a node that listens on "
+                    + bind.getHostAddress() + ": give --bind an address that it can reach, or 0.0.0.0");
+        }
+        if (advertise != null && resolvesTo(advertise, InetAddress::isLoopbackAddress)) {
+            throw new Failure(Exit.USAGE, "The cluster at " + seed + " could not reach this node as " + advertise
+                    + ": give --advertise a host that it can reach");
+        }
+    }
+
+    /** A name that is not known may be that of a node which is down, and that must not stop a restart. */
+    private static boolean resolvesTo(String host, Predicate<InetAddress> kind) {
+        try {
+            return Stream.of(InetAddress.getAllByName(host)).allMatch(kind);
+        } catch (UnknownHostException _) {
+            return false;
         }
     }
 

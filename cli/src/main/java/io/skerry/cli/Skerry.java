@@ -3,7 +3,7 @@ package io.skerry.cli;
 import io.skerry.api.StoreException;
 import io.skerry.client.Endpoint;
 import java.io.PrintWriter;
-import java.util.Locale;
+import java.security.Security;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;
@@ -14,7 +14,8 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The entry point. Whatever goes wrong becomes one line on standard error and an {@link Exit} code. */
 @Command(name = "skerry", description = "An object store in which a bucket is also a file system.", subcommands = {
-        ServerCommand.class, StatusCommand.class, BucketCommand.class, KeyCommand.class}, footer = {
+        ServerCommand.class, StatusCommand.class, BucketCommand.class, KeyCommand.class, NodeCommand.class,
+        ScrubCommand.class}, footer = {
                 "", "Every flag has a variable: --s3-port is SKERRY_S3_PORT. The flag wins."})
 public final class Skerry {
     final Environment environment;
@@ -27,19 +28,20 @@ public final class Skerry {
     }
 
     public static void main(String[] arguments) {
+        // A node may come back under its name at another address. By default the JVM would not notice for 30 s.
+        Security.setProperty("networkaddress.cache.ttl", "2");
+        Security.setProperty("networkaddress.cache.negative.ttl", "1");
         System.exit(commandLine(new Environment(System.getenv())).execute(arguments));
     }
 
     static CommandLine commandLine(Environment environment) {
-        return new CommandLine(new Skerry(environment))
+        return Converters.register(new CommandLine(new Skerry(environment)))
                 .setExpandAtFiles(false)
                 .setInterpolateVariables(false)
                 // Otherwise a switch means "not its default", and --json would undo SKERRY_JSON=1.
                 .setToggleBooleanFlags(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
-                .registerConverter(boolean.class, Skerry::truth)
-                .registerConverter(Endpoint.class, Skerry::endpoint)
                 .setDefaultValueProvider(argument -> argument instanceof OptionSpec option && !option.usageHelp()
                         ? environment.get(Environment.variableOf(option.longestName()))
                         : null)
@@ -71,21 +73,5 @@ public final class Skerry {
         }
         err.flush();
         return exit.code();
-    }
-
-    private static boolean truth(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "1" -> true;
-            case "false", "0" -> false;
-            default -> throw new TypeConversionException("'" + text + "' is not true, false, 1 or 0");
-        };
-    }
-
-    private static Endpoint endpoint(String text) {
-        try {
-            return Endpoint.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw new TypeConversionException(String.valueOf(e.getMessage()));
-        }
     }
 }

@@ -21,14 +21,11 @@ abstract class Subcommand implements Runnable {
     }
 
     final void warn(String text) {
-        requireNonNull(spec).commandLine().getErr().println("skerry: " + Text.oneLine(text));
+        report("skerry: " + text);
     }
 
-    /** A flag of a feature that does not exist yet is refused, so that nobody believes it took effect. */
-    static void refuseIfGiven(@Nullable Object value, String flag, String reason) {
-        if (value != null) {
-            throw new Failure(Exit.USAGE,
-                    flag + " (" + Environment.variableOf(flag) + ") is not supported yet: " + reason);
-        }
+    /** Writes to standard error, which leaves the output to the result. */
+    final void report(String line) {
+        requireNonNull(spec).commandLine().getErr().println(Text.oneLine(line));
     }
 }

@@ -33,6 +33,19 @@ final class Text {
         return String.format(Locale.ROOT, "%.1f %s", bytes / Math.pow(1024, power), UNITS.get(power - 1));
     }
 
+    static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** Rounded down, so that what is unfinished never shows as 100%. */
+    static String percent(double fraction) {
+        return (int) (fraction * 100) + "%";
+    }
+
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
     /** Aligned columns under a heading. */
     static String table(List<String> heading, Stream<List<String>> body) {
         List<List<String>> rows = Stream.concat(Stream.of(heading), body)

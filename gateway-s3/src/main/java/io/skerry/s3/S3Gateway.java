@@ -41,6 +41,11 @@ public final class S3Gateway implements AutoCloseable {
         return server.address();
     }
 
+    /** Serves on, but answers with {@code Connection: close}, so that clients have moved on by {@link #close}. */
+    public void endKeepAlive() {
+        server.endKeepAlive();
+    }
+
     /** Stops accepting, gives running requests ten seconds to finish, and then closes their connections. */
     @Override
     public void close() {

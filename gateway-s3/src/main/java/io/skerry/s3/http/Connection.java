@@ -21,16 +21,19 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final HttpHandler handler;
     private final HttpLimits limits;
     private final BufferBudget budget;
+    private final BooleanSupplier serverKeepsAlive;
     private final Waiter waiter = new Waiter();
     private final Inbox inbox;
     private final Outbox outbox;
     private volatile boolean closing;
 
-    Connection(SocketChannel channel, HttpHandler handler, HttpLimits limits, BufferBudget budget) {
+    Connection(SocketChannel channel, HttpHandler handler, HttpLimits limits, BufferBudget budget,
+            BooleanSupplier serverKeepsAlive) {
         this.channel = channel;
         this.handler = handler;
         this.limits = limits;
         this.budget = budget;
+        this.serverKeepsAlive = serverKeepsAlive;
         inbox = new Inbox(channel, budget, waiter);
         outbox = new Outbox(channel, budget, waiter, limits.stall());
     }
@@ -106,7 +109,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** Returns true if the connection ended between requests, and false if the client may still be sending. */
     private boolean serveRequests(RequestReader reader) throws IOException {
-        BooleanSupplier isClosing = () -> closing;
+        BooleanSupplier isClosing = () -> closing || !serverKeepsAlive.getAsBoolean();
         BooleanSupplier hasNews = () -> closing || inbox.hasNews();
         while (true) {
             long deadlineNanos = Waiter.deadlineAfter(limits.idle());

@@ -45,6 +45,7 @@ public final class HttpServer implements AutoCloseable {
     private final Channel listener;
     private final InetSocketAddress address;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean keepsAlive = true;
 
     /** Starts listening, or throws a {@link BindException}. */
     public HttpServer(InetSocketAddress requested, HttpHandler handler, HttpLimits limits) throws IOException {
@@ -99,6 +100,11 @@ public final class HttpServer implements AutoCloseable {
         return budget.heldBytes();
     }
 
+    /** Makes each connection's next response its last. An idle one stays open: a request may be on its way. */
+    public void endKeepAlive() {
+        keepsAlive = false;
+    }
+
     /** Stops accepting, gives running requests {@link HttpLimits#shutdown()} to finish, and cuts off the rest. */
     @Override
     public void close() {
@@ -122,7 +128,7 @@ public final class HttpServer implements AutoCloseable {
             var _ = channel.close();
             return;
         }
-        Connection connection = new Connection(channel, handler, limits, budget);
+        Connection connection = new Connection(channel, handler, limits, budget, () -> keepsAlive);
         ChannelHandlerContext context = channel.pipeline().addLast(connection).context(connection);
         Thread thread = Thread.ofVirtual().name("s3-connection").unstarted(() -> {
             try {
