@@ -1,5 +1,6 @@
 package io.skerry.cli;
 
+import io.skerry.client.Endpoint;
 import io.skerry.server.node.Node;
 import java.nio.file.Path;
 import java.util.ArrayList;

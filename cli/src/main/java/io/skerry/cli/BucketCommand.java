@@ -2,9 +2,14 @@ package io.skerry.cli;
 
 import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
+import io.skerry.api.BucketStatus;
+import io.skerry.api.ClusterStatus;
+import io.skerry.api.DeviceClass;
+import io.skerry.api.Protection;
 import io.skerry.client.SkerryClient;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -5,10 +5,15 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.skerry.api.BucketInfo;
+import io.skerry.api.BucketSettings;
+import io.skerry.api.BucketStatus;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
+import io.skerry.api.DeviceStatus;
+import io.skerry.api.GroupStatus;
 import io.skerry.api.KeyInfo;
 import io.skerry.api.NodeStatus;
+import io.skerry.api.ScrubStatus;
 import java.util.List;
 import java.util.function.Function;
 

@@ -3,6 +3,7 @@ package io.skerry.cli;
 import io.skerry.api.Credentials;
 import io.skerry.client.Endpoint;
 import io.skerry.client.SkerryClient;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

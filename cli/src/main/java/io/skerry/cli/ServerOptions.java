@@ -2,18 +2,22 @@ package io.skerry.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.skerry.client.Endpoint;
 import io.skerry.server.blob.Durability;
-import io.skerry.server.node.DeviceConfig;
 import io.skerry.server.node.NodeConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

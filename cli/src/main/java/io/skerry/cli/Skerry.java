@@ -1,7 +1,6 @@
 package io.skerry.cli;
 
 import io.skerry.api.StoreException;
-import io.skerry.client.Endpoint;
 import java.io.PrintWriter;
 import java.security.Security;
 import picocli.CommandLine;
@@ -10,7 +9,6 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.TypeConversionException;
 
 /** The entry point. Whatever goes wrong becomes one line on standard error and an {@link Exit} code. */
 @Command(name = "skerry", description = "An object store in which a bucket is also a file system.", subcommands = {

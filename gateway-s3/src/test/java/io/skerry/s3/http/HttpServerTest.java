@@ -292,6 +292,19 @@ class HttpServerTest {
     }
 
     @Test
+    void withoutKeepAliveOldAndNewConnectionsEachGetOneMoreAnswer() throws IOException {
+        start(HttpLimits.DEFAULT);
+        Socket idle = send(put("/count", 0));
+        assertThat(response(idle)).isEqualTo("200 0");
+
+        server.endKeepAlive();
+        for (Socket socket : List.of(send(idle, put("/count", 1) + "a"), send(put("/count", 1) + "a"))) {
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).startsWith("HTTP/1.1 200")
+                    .containsIgnoringCase("Connection: close").endsWith("1");
+        }
+    }
+
+    @Test
     void closingDropsIdleClientsAndLetsRunningRequestsFinish() throws Exception {
         start(new HttpLimits(100, MIB, LONG, LONG, LONG));
         Socket idle = send(put("/count", 0));
