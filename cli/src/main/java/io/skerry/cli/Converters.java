@@ -6,6 +6,7 @@ import io.skerry.api.DeviceClass;
 import io.skerry.api.Protection;
 import io.skerry.api.StoreException;
 import io.skerry.client.Endpoint;
+import io.skerry.server.node.DeviceConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

@@ -6,6 +6,7 @@ import io.skerry.api.StoreException;
 import io.skerry.client.Endpoint;
 import io.skerry.s3.S3Gateway;
 import io.skerry.server.endpoint.AdminEndpoint;
+import io.skerry.server.endpoint.Doorman;
 import io.skerry.server.endpoint.EndpointLoop;
 import io.skerry.server.endpoint.Metrics;
 import io.skerry.server.endpoint.NativeEndpoint;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.client.Endpoint;
 import io.skerry.server.blob.Durability;
+import io.skerry.server.node.DeviceConfig;
 import io.skerry.server.node.NodeConfig;
 import java.io.IOException;
 import java.io.InputStream;
