@@ -3,29 +3,53 @@ package io.skerry.system.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.Admin;
+import io.skerry.api.BucketStatus;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
+import io.skerry.api.DeviceStatus;
 import io.skerry.api.KeyInfo;
+import io.skerry.api.NodeState;
+import io.skerry.api.NodeStatus;
 import io.skerry.api.Refusal;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 interface AdminContract extends StoreContract {
     /** The administration as another key's holder sees it. Refuses with DENIED if the key is not accepted. */
     Admin adminFor(Credentials key);
 
-    @Test
-    default void aQuietStoreIsHealthy() {
-        ClusterStatus status = store().admin().status();
+    /** One or three. */
+    int nodes();
 
-        assertThat(status.problems()).isEmpty();
-        assertThat(status.nodes()).isNotEmpty().allMatch(node -> node.up() && node.freeBytes() > 0);
+    @Test
+    default void aQuietStoreIsHealthyAndSaysWhatEachBucketSurvives() {
+        put("key", noise(1, 70_000));
+
+        ClusterStatus status = awaitHealthy();
+
+        List<String> ids = status.nodes().stream().map(NodeStatus::id).toList();
+        assertThat(status.nodes()).hasSize(nodes()).allSatisfy(node -> {
+            assertThat(node.up()).isTrue();
+            assertThat(node.state()).isEqualTo(NodeState.ACTIVE);
+            assertThat(node.freeBytes()).isPositive();
+            assertThat(node.devices()).isNotEmpty().allMatch(DeviceStatus::inService);
+        });
+        assertThat(status.groups()).hasSizeGreaterThan(1).allSatisfy(group -> {
+            assertThat(group.voters()).containsExactlyInAnyOrderElementsOf(ids);
+            assertThat(group.leader()).isIn(ids);
+        });
+        assertThat(status.buckets()).filteredOn(bucket -> bucket.name().equals(bucket())).singleElement()
+                .extracting(BucketStatus::dataSurvives, BucketStatus::metadataSurvives)
+                .containsExactly(nodes() - 1, nodes() / 2);
     }
 
     @Test
     default void aKeyWorksFromItsCreationToItsDeletion() {
         Credentials key = store().admin().createKey(Admin.DEFAULT_TENANT);
 
-        assertThat(adminFor(key).status().healthy()).isTrue();
+        assertThat(adminFor(key).status().clusterId()).isEqualTo(store().admin().status().clusterId());
         assertThat(store().admin().listKeys()).map(KeyInfo::accessKey).contains(key.accessKey()).isSorted();
         assertThat(key.toString()).doesNotContain(key.secretKey());
 
@@ -35,13 +59,52 @@ interface AdminContract extends StoreContract {
     }
 
     @Test
-    default void onlyTheRootKeyManagesKeys() {
+    default void onlyTheRootKeyManagesKeysNodesAndUpkeep() {
         Credentials key = store().admin().createKey(Admin.DEFAULT_TENANT);
         Admin limited = adminFor(key);
+        String node = limited.status().nodes().getFirst().id();
 
         assertRefused(Refusal.DENIED, () -> limited.createKey(Admin.DEFAULT_TENANT));
         assertRefused(Refusal.DENIED, limited::listKeys);
         assertRefused(Refusal.DENIED, () -> limited.deleteKey(key.accessKey()));
+        assertRefused(Refusal.DENIED, () -> limited.drainNode(node));
+        assertRefused(Refusal.DENIED, () -> limited.resumeNode(node));
+        assertRefused(Refusal.DENIED, () -> limited.removeNode(node, true));
+        assertRefused(Refusal.DENIED, () -> limited.moveBucket(bucket(), 1));
+        assertRefused(Refusal.DENIED, limited::startScrub);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "no such node", "127.0.0.1:1"})
+    default void anUnknownNodeIsRefused(String node) {
+        assertRefused(Refusal.INVALID_ARGUMENT, () -> store().admin().drainNode(node));
+        assertRefused(Refusal.INVALID_ARGUMENT, () -> store().admin().resumeNode(node));
+        assertRefused(Refusal.INVALID_ARGUMENT, () -> store().admin().removeNode(node, true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    default void aNodeInServiceIsNotRemoved(boolean force) {
+        String node = store().admin().status().nodes().getLast().id();
+
+        assertRefused(Refusal.INVALID_REQUEST, () -> store().admin().removeNode(node, force));
+    }
+
+    @Test
+    default void aMoveNeedsABucketAndAShard() {
+        assertRefused(Refusal.NO_SUCH_BUCKET, () -> store().admin().moveBucket(uniqueName(), 1));
+        for (int shard : new int[]{-1, 0, 9999}) {
+            assertRefused(Refusal.INVALID_ARGUMENT, () -> store().admin().moveBucket(bucket(), shard));
+        }
+    }
+
+    @Test
+    default void eachScrubHasTheNextNumber() {
+        Admin admin = store().admin();
+        long first = admin.startScrub();
+
+        assertThat(admin.status().scrub().number()).isEqualTo(first);
+        assertThat(store().admin().startScrub()).isEqualTo(first + 1);
     }
 
     @Test

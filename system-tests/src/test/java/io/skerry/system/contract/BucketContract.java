@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
 import io.skerry.api.BucketStore;
+import io.skerry.api.DeviceClass;
+import io.skerry.api.Protection;
 import io.skerry.api.Refusal;
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +18,7 @@ interface BucketContract extends StoreContract {
     @Test
     default void aBucketIsCreatedFoundListedAndDeleted() {
         BucketStore buckets = store().buckets();
-        BucketInfo created = buckets.create(uniqueName(), new BucketSettings(true));
+        BucketInfo created = buckets.create(uniqueName(), BucketSettings.DEFAULT.withDedup(true));
 
         assertThat(created.settings().dedup()).isTrue();
         assertThat(buckets.get(created.name())).isEqualTo(created);
@@ -26,6 +29,42 @@ interface BucketContract extends StoreContract {
         assertThat(buckets.list()).doesNotContain(created);
         assertRefused(Refusal.NO_SUCH_BUCKET, () -> buckets.get(created.name()));
         assertRefused(Refusal.NO_SUCH_BUCKET, () -> buckets.delete(created.name()));
+    }
+
+    @Test
+    default void settingsAreKeptAndChangedOneAtATime() {
+        BucketSettings coded = new BucketSettings(true, Protection.coded(4, 2), DeviceClass.BULK);
+        String name = newBucket(coded);
+        assertThat(store().buckets().get(name).settings()).isEqualTo(coded);
+
+        BucketSettings copied = coded.withProtection(Protection.copies(2));
+        assertThat(store().buckets().change(name, copied.protection(), null).settings()).isEqualTo(copied);
+        assertThat(store().buckets().get(name).settings()).isEqualTo(copied);
+
+        BucketInfo changed = store().buckets().change(name, null, DeviceClass.FAST);
+        assertThat(changed.settings()).isEqualTo(copied.withDeviceClass(DeviceClass.FAST));
+        assertThat(store().buckets().list()).contains(changed);
+        assertRefused(Refusal.NO_SUCH_BUCKET, () -> store().buckets().change(uniqueName(), Protection.DEFAULT, null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"copies:1", "copies:9", "ec:2+1", "ec:8+3"})
+    default void objectsOutliveAChangeOfProtectionWhateverTheNumberOfNodes(String protection) throws IOException {
+        put("before", noise(1, MIB));
+        store().buckets().change(bucket(), Protection.parse(protection), DeviceClass.BULK);
+        put("after", noise(2, MIB));
+
+        awaitHealthy();
+
+        assertThat(get("before")).isEqualTo(noise(1, MIB));
+        assertThat(get("after")).isEqualTo(noise(2, MIB));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "3", "copies:0", "copies:10", "ec:1+2", "ec:4+0", "ec:17+2", "ec:4+9", "raid:5"})
+    default void aProtectionThatMakesNoSenseIsRefused(String protection) {
+        assertRefused(Refusal.INVALID_ARGUMENT,
+                () -> store().buckets().change(bucket(), Protection.parse(protection), null));
     }
 
     @ParameterizedTest

@@ -46,6 +46,11 @@ class LocalStoreTest implements BucketContract, ObjectContract, UploadContract, 
     }
 
     @Override
+    public int nodes() {
+        return 1;
+    }
+
+    @Override
     public Admin adminFor(Credentials key) {
         return node.keyring().find(key.accessKey()).filter(caller -> caller.credentials().equals(key))
                 .orElseThrow(() -> new StoreException(Refusal.DENIED, "Unknown key")).store().admin();

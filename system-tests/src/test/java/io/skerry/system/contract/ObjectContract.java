@@ -13,6 +13,7 @@ import io.skerry.api.ListQuery;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectMetadata;
 import io.skerry.api.ObjectReader;
+import io.skerry.api.ObjectStore;
 import io.skerry.api.Page;
 import io.skerry.api.Precondition;
 import io.skerry.api.Refusal;
@@ -194,9 +195,10 @@ interface ObjectContract extends StoreContract {
         put("source", body);
         ObjectMetadata metadata = new ObjectMetadata(Map.of(), Map.of("new", "value"));
 
-        for (String target : List.of(bucket(), newBucket(new BucketSettings(true)))) {
-            try (ObjectReader source = objects().open(bucket(), "source")) {
-                ObjectInfo copy = objects().copy(source, target, "copy", metadata, Precondition.ABSENT,
+        for (String target : List.of(bucket(), newBucket(BucketSettings.DEFAULT.withDedup(true)))) {
+            ObjectStore copier = objects();
+            try (ObjectReader source = copier.open(bucket(), "source")) {
+                ObjectInfo copy = copier.copy(source, target, "copy", metadata, Precondition.ABSENT,
                         ChecksumAlgorithm.SHA1);
 
                 assertThat(copy).isEqualTo(objects().head(target, "copy")).extracting(ObjectInfo::etag,

@@ -7,6 +7,7 @@ import io.skerry.api.BodyOptions;
 import io.skerry.api.BucketSettings;
 import io.skerry.api.Checksum;
 import io.skerry.api.ChecksumAlgorithm;
+import io.skerry.api.ClusterStatus;
 import io.skerry.api.Digests;
 import io.skerry.api.Expected;
 import io.skerry.api.ObjectInfo;
@@ -21,6 +22,8 @@ import io.skerry.api.Writer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -31,6 +34,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -39,7 +43,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 interface StoreContract {
     int MIB = 1 << 20;
 
-    /** The store as the root key sees it. */
+    /** The store as the root key sees it. Each call may give another node's, so a copy and its source need one call. */
     Store store();
 
     /** An empty bucket that is this test's alone. */
@@ -51,6 +55,18 @@ interface StoreContract {
 
     default String newBucket(BucketSettings settings) {
         return store().buckets().create(uniqueName(), settings).name();
+    }
+
+    /** Waits for the work that earlier changes left in the background. */
+    default ClusterStatus awaitHealthy() {
+        Instant deadline = Instant.now().plusSeconds(50);
+        ClusterStatus status = store().admin().status();
+        while (!status.healthy() && Instant.now().isBefore(deadline)) {
+            LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+            status = store().admin().status();
+        }
+        assertThat(status.problems()).isEmpty();
+        return status;
     }
 
     default String uniqueName() {

@@ -14,12 +14,14 @@ import io.skerry.api.ListQuery;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectMetadata;
 import io.skerry.api.ObjectReader;
+import io.skerry.api.ObjectStore;
 import io.skerry.api.Page;
 import io.skerry.api.PartInfo;
 import io.skerry.api.PartPage;
 import io.skerry.api.PartRange;
 import io.skerry.api.Precondition;
 import io.skerry.api.Refusal;
+import io.skerry.api.Store;
 import io.skerry.api.UploadInfo;
 import io.skerry.api.UploadRef;
 import io.skerry.api.UploadStore;
@@ -133,8 +135,9 @@ interface UploadContract extends StoreContract {
                 putPart(upload, 2, Arrays.copyOfRange(body, PART, body.length))));
 
         for (String target : List.of(bucket(), newBucket(BucketSettings.DEFAULT))) {
-            try (ObjectReader source = objects().open(bucket(), "source")) {
-                ObjectInfo copy = objects().copy(source, target, "copy", ObjectMetadata.EMPTY, Precondition.NONE, null);
+            ObjectStore copier = objects();
+            try (ObjectReader source = copier.open(bucket(), "source")) {
+                ObjectInfo copy = copier.copy(source, target, "copy", ObjectMetadata.EMPTY, Precondition.NONE, null);
                 assertThat(copy).isEqualTo(objects().head(target, "copy"));
                 assertThat(copy.checksum()).isEqualTo(checksum(algorithm, body));
             }
@@ -156,8 +159,9 @@ interface UploadContract extends StoreContract {
             ByteArrayOutputStream expected = new ByteArrayOutputStream();
             for (int[] range : new int[][]{{0, PART}, {50, PART + 60}, {PART, PART + 100}}) {
                 byte[] bytes = Arrays.copyOfRange(body, range[0], range[1]);
-                try (ObjectReader source = objects().open(bucket(), "source")) {
-                    uploads().copyPart(upload, parts.size() + 1, source, range[0], bytes.length);
+                Store copier = store();
+                try (ObjectReader source = copier.objects().open(bucket(), "source")) {
+                    copier.uploads().copyPart(upload, parts.size() + 1, source, range[0], bytes.length);
                 }
                 parts.add(new CompletedPart(parts.size() + 1, md5(bytes), checksum(plan.algorithm(), bytes)));
                 expected.writeBytes(bytes);

@@ -1,0 +1,87 @@
+package io.skerry.system.contract;
+
+import io.skerry.api.Credentials;
+import io.skerry.api.Refusal;
+import io.skerry.api.Store;
+import io.skerry.api.StoreException;
+import io.skerry.client.Endpoint;
+import io.skerry.client.SkerryClient;
+import io.skerry.server.endpoint.EndpointLoop;
+import io.skerry.server.endpoint.NativeEndpoint;
+import io.skerry.server.node.Node;
+import io.skerry.server.node.NodeConfig;
+import io.skerry.server.node.StartException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Nodes in this process, which find and call each other over loopback sockets as separate processes do. */
+final class LocalCluster implements AutoCloseable {
+    private static final String SECRET = "the secret of a cluster in one process";
+
+    private final EndpointLoop loop = new EndpointLoop();
+    private final List<Door> doors = new ArrayList<>();
+    private final List<SkerryClient> clients = new ArrayList<>();
+
+    /** The first node founds the cluster, and the others join through it. */
+    void add(Path data) throws IOException, StartException {
+        Door door = new Door(loop);
+        doors.add(door);
+        NodeConfig config = NodeConfig.of(data).withClusterSecret(SECRET).withAddress(door.address().toString());
+        Endpoint seed = doors.getFirst().address();
+        door.node = Node.start(doors.size() == 1 ? config : config.withJoin(seed.host(), seed.port()));
+    }
+
+    Store root(int node) {
+        return doors.get(node).started().root();
+    }
+
+    SkerryClient client(int node, Credentials key) {
+        clients.add(new SkerryClient(List.of(doors.get(node).address()), key));
+        return clients.getLast();
+    }
+
+    @Override
+    public void close() {
+        clients.forEach(SkerryClient::close);
+        doors.forEach(door -> door.endpoint.close());
+        doors.stream().map(door -> door.node).filter(Objects::nonNull).forEach(Node::close);
+        loop.close();
+    }
+
+    /** A node's native endpoint. It is bound first, since the node must know its address to start. */
+    private static final class Door implements Doorman {
+        private final NativeEndpoint endpoint;
+        private volatile Node node;
+
+        Door(EndpointLoop loop) throws IOException {
+            endpoint = NativeEndpoint.start(loop, new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
+                    accessKey -> started().keyring().find(accessKey), this);
+        }
+
+        Endpoint address() {
+            return new Endpoint("127.0.0.1", endpoint.address().getPort());
+        }
+
+        Node started() {
+            if (node == null) {
+                throw new StoreException(Refusal.UNAVAILABLE, "The node is still starting");
+            }
+            return node;
+        }
+
+        @Override
+        public String clusterSecret() {
+            return started().clusterSecret();
+        }
+
+        @Override
+        public byte[] welcome() {
+            return started().welcome();
+        }
+    }
+}
