@@ -7,27 +7,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A process whose output goes to files, so that it never blocks on a pipe. */
-record Child(Process process, Path outFile, Path errFile) {
-    String out() throws IOException {
+public record Child(Process process, Path outFile, Path errFile) {
+    public String out() throws IOException {
         return new String(Files.readAllBytes(outFile), UTF_8);
     }
 
-    String err() throws IOException {
+    public String err() throws IOException {
         return new String(Files.readAllBytes(errFile), UTF_8);
     }
 
-    Result await() throws IOException, InterruptedException {
+    public Result await() throws IOException, InterruptedException {
         return new Result(process.waitFor(), out(), err());
     }
 
     /** SIGTERM. */
-    Result terminate() throws IOException, InterruptedException {
+    public Result terminate() throws IOException, InterruptedException {
         process.destroy();
         return await();
     }
 
     /** SIGKILL. */
-    void kill() {
+    public void kill() {
         process.destroyForcibly().onExit().join();
     }
 }

@@ -28,7 +28,7 @@ class CrashIT extends SandboxedTest {
     @Timeout(value = 2, unit = TimeUnit.HOURS)
     void nothingAcknowledgedIsLost() throws Exception {
         Random random = seeded();
-        String s3load = buildS3load();
+        String s3load = S3load.program(user);
         int kills = Integer.getInteger("kills", 9);
         Path all = Files.createFile(user.path("all"));
         RunningNode node = user.withKey(ROOT).server();
@@ -68,12 +68,5 @@ class CrashIT extends SandboxedTest {
         return user.start(s3load, Stream.concat(Stream.of("-endpoint=" + node.s3Url(), "-access=" + ROOT.accessKey(),
                 "-secret=" + ROOT.secretKey(), "-shape=" + shape, "-ledger=" + ledger), Stream.of(more))
                 .toArray(String[]::new));
-    }
-
-    private String buildS3load() throws Exception {
-        String program = user.path("s3load").toString();
-        user.with("GOCACHE", Path.of("target/go").toAbsolutePath()).run("go", "build", "-C",
-                Sandbox.CHECKOUT.resolve("tools/s3load").toString(), "-buildvcs=false", "-o", program).ok();
-        return program;
     }
 }

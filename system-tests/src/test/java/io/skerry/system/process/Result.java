@@ -6,18 +6,18 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 
 /** How a process ended. */
-record Result(int exit, String out, String err) {
+public record Result(int exit, String out, String err) {
     /** Asserts success, and returns the output. */
-    String ok() {
+    public String ok() {
         assertThat(exit).as("exit code of %s", this).isZero();
         return out;
     }
 
-    JsonElement json() {
+    public JsonElement json() {
         return JsonParser.parseString(ok());
     }
 
-    void assertOneLineFailure(int expectedExit, String... words) {
+    public void assertOneLineFailure(int expectedExit, String... words) {
         assertThat(out).as("%s", this).isEmpty();
         assertThat(err).startsWith("skerry: ").hasLineCount(1).contains(words);
         assertThat(exit).as("exit code of %s", this).isEqualTo(expectedExit);

@@ -12,36 +12,32 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** A server process, known only by what it printed. */
-record RunningNode(Child child, String banner) {
-    String s3Url() {
+public record RunningNode(Child child, String banner) {
+    public String s3Url() {
         return find(banner, "S3 +(\\S+)");
     }
 
-    String endpoint() {
+    public String endpoint() {
         return find(banner, "Native +(\\S+)");
     }
 
-    Path keysFile() {
+    public Path keysFile() {
         return Path.of(find(banner, "Keys +(.+)"));
     }
 
-    String awsCommand() {
+    public String awsCommand() {
         return find(banner, "Try it:\n +(.+)");
     }
 
-    Credentials generatedKey() throws IOException {
+    public Credentials generatedKey() throws IOException {
         String text = Files.readString(keysFile());
         return new Credentials(find(text, "aws_access_key_id = (.+)"), find(text, "aws_secret_access_key = (.+)"));
     }
 
-    HttpResponse<String> admin(String path) throws IOException, InterruptedException {
+    public HttpResponse<String> admin(String path) throws IOException, InterruptedException {
         URI uri = URI.create(find(banner, "Admin +(\\S+)")).resolve(path);
         try (HttpClient http = HttpClient.newHttpClient()) {
             return http.send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString());
@@ -49,11 +45,8 @@ record RunningNode(Child child, String banner) {
     }
 
     /** A client that does not retry, so that every failure shows. */
-    S3Client s3(Credentials key) {
-        return S3Client.builder().endpointOverride(URI.create(s3Url())).forcePathStyle(true).region(Region.US_EAST_1)
-                .credentialsProvider(
-                        StaticCredentialsProvider.create(AwsBasicCredentials.create(key.accessKey(), key.secretKey())))
-                .overrideConfiguration(settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry())).build();
+    public S3Client s3(Credentials key) {
+        return Sdk.withoutRetries(s3Url(), key);
     }
 
     private static String find(String text, String pattern) {

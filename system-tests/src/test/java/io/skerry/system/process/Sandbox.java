@@ -13,15 +13,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A user with a home and variables of their own. Closing it kills whatever they left running. */
-final class Sandbox implements AutoCloseable {
-    static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
-    static final String LAUNCHER = CHECKOUT.resolve("bin/skerry").toString();
+public final class Sandbox implements AutoCloseable {
+    public static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
+    public static final String LAUNCHER = CHECKOUT.resolve("bin/skerry").toString();
 
     private final Path folder;
     private final Map<String, String> variables;
     private final List<Child> children;
 
-    Sandbox(Path folder) throws IOException {
+    public Sandbox(Path folder) throws IOException {
         this(folder, Map.of(
                 "PATH", System.getenv("PATH"),
                 "JAVA_HOME", System.getProperty("java.home"),
@@ -36,53 +36,56 @@ final class Sandbox implements AutoCloseable {
         this.children = children;
     }
 
-    Path path(String name) {
+    public Path path(String name) {
         return folder.resolve(name);
     }
 
-    Path home() {
+    public Path home() {
         return Path.of(variables.get("HOME"));
     }
 
     /** The same user with one more variable. */
-    Sandbox with(String name, Object value) {
+    public Sandbox with(String name, Object value) {
         Map<String, String> more = new HashMap<>(variables);
         more.put(name, value.toString());
         return new Sandbox(folder, more, children);
     }
 
-    Sandbox withKey(Credentials key) {
+    public Sandbox withKey(Credentials key) {
         return with("SKERRY_ACCESS_KEY", key.accessKey()).with("SKERRY_SECRET_KEY", key.secretKey());
     }
 
-    Child start(String program, String... arguments) throws IOException {
-        Path out = Files.createTempFile(folder, "out", null);
-        Path err = Files.createTempFile(folder, "err", null);
-        ProcessBuilder builder = new ProcessBuilder(program).directory(folder.toFile())
+    public Child start(String program, String... arguments) throws IOException {
+        return start(Stream.concat(Stream.of(program), Stream.of(arguments)).toList(),
+                Files.createTempFile(folder, "out", null), Files.createTempFile(folder, "err", null));
+    }
+
+    public Child start(List<String> command, Path out, Path err) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile())
                 .redirectInput(new File("/dev/null")).redirectOutput(out.toFile()).redirectError(err.toFile());
-        builder.command().addAll(List.of(arguments));
         builder.environment().clear();
         builder.environment().putAll(variables);
         children.add(new Child(builder.start(), out, err));
         return children.getLast();
     }
 
-    Result run(String program, String... arguments) throws IOException, InterruptedException {
+    public Result run(String program, String... arguments) throws IOException, InterruptedException {
         return start(program, arguments).await();
     }
 
-    Result skerry(String... arguments) throws IOException, InterruptedException {
+    public Result skerry(String... arguments) throws IOException, InterruptedException {
         return run(LAUNCHER, arguments);
     }
 
     /** Starts a server on free ports, unless its flags name others. */
-    Child startServer(String... flags) throws IOException {
+    public Child startServer(String... flags) throws IOException {
         return with("SKERRY_S3_PORT", 0).with("SKERRY_ADMIN_PORT", 0).with("SKERRY_RPC_PORT", 0)
+                .with("SKERRY_RAFT_PORT", 0)
                 .start(LAUNCHER, Stream.concat(Stream.of("server"), Stream.of(flags)).toArray(String[]::new));
     }
 
     /** Starts a server, and waits until it is ready. */
-    RunningNode server(String... flags) throws IOException, InterruptedException {
+    public RunningNode server(String... flags) throws IOException, InterruptedException {
         Child child = startServer(flags);
         while (!child.out().contains("Skerry is ready.") || !child.out().endsWith("\n")) {
             if (child.process().waitFor(20, TimeUnit.MILLISECONDS)) {

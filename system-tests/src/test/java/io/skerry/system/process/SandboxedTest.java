@@ -13,10 +13,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a {@link Sandbox}. */
-abstract class SandboxedTest {
-    static final Credentials ROOT = new Credentials("TESTROOTKEY000000001", "a-test-secret-of-forty-characters-000001");
+public abstract class SandboxedTest {
+    public static final Credentials ROOT = new Credentials("TESTROOTKEY000000001", "a-test-secret-of-forty-characters-000001");
 
-    Sandbox user;
+    protected Sandbox user;
 
     /** With the real environment, in which Maven finds its repository should the launcher have to build. */
     @BeforeAll
@@ -36,13 +36,13 @@ abstract class SandboxedTest {
         user.close();
     }
 
-    static Random seeded() {
+    protected static Random seeded() {
         long seed = Long.getLong("seed", new Random().nextLong());
         System.out.println("seed " + seed);
         return new Random(seed);
     }
 
-    static byte[] noise(Random random, int length) {
+    protected static byte[] noise(Random random, int length) {
         byte[] bytes = new byte[length];
         random.nextBytes(bytes);
         return bytes;

@@ -1,0 +1,92 @@
+package io.skerry.system.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import io.skerry.system.process.Child;
+import io.skerry.system.process.S3load;
+import io.skerry.system.process.Sandbox;
+import io.skerry.system.process.SandboxedTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The objects that a bucket has acknowledged, written by {@code s3load} through every node that runs. */
+final class Ledger {
+    private final Sandbox user;
+    private final Cluster cluster;
+    private final String bucket;
+    private final String s3load;
+    private final Path file;
+
+    Ledger(Sandbox user, Cluster cluster, String bucket) throws IOException, InterruptedException {
+        this.user = user;
+        this.cluster = cluster;
+        this.bucket = bucket;
+        s3load = S3load.program(user);
+        file = Files.createFile(user.path("ledger-" + bucket));
+    }
+
+    /** Something to do while writes go on. */
+    interface Step {
+        void run() throws Exception;
+    }
+
+    /** Writes at least so many objects. */
+    void fill(int count, String size, int connections) throws Exception {
+        long seconds = Cluster.PATIENCE.toSeconds() + count / 100;
+        JsonObject report = start("ledger", file, "-size=" + size, "-c=" + connections, "-count=" + count,
+                "-duration=" + seconds + "s").await().json().getAsJsonObject();
+        Journal.note("filled %s with objects of %s: %s", bucket, size, report);
+    }
+
+    /** Writes before, during and after a step, and prints the stalls. The flags are {@code s3load}'s. */
+    void during(String what, List<String> flags, Step step) throws Exception {
+        Child writer = start("ledger", file,
+                Stream.concat(Stream.of("-duration=1h"), flags.stream()).toArray(String[]::new));
+        awaitWrites();
+        Journal.note("under load: %s", what);
+        step.run();
+        awaitWrites();
+        JsonObject report = writer.terminate().json().getAsJsonObject();
+        Journal.note("STALL while %s: longest gap %s ms, slowest request %s ms; %s acknowledged, %s failed\n%s", what,
+                report.get("longest_gap_ms"), report.get("slowest_ms"), report.get("acked"), report.get("errors"),
+                writer.err());
+    }
+
+    /** Waits for more acknowledgements than can have been under way. */
+    void awaitWrites() throws Exception {
+        long enough = entries().size() + 100L;
+        cluster.await("writes are acknowledged", () -> entries().size() >= enough);
+    }
+
+    /** Reads back every byte that has been acknowledged so far. */
+    void audit() throws Exception {
+        List<String> entries = entries();
+        Path snapshot = Files.write(user.path("audit"), entries);
+        JsonObject report = start("audit", snapshot, "-c=8").await().json().getAsJsonObject();
+        assertThat(report.get("keys").getAsInt()).isEqualTo(entries.size());
+        Journal.note("audited %s through %s: %s", bucket, cluster.running(), report);
+    }
+
+    /** The sum of the objects' sizes. */
+    long bytes() throws IOException {
+        return entries().stream().mapToLong(line -> Long.parseLong(line.substring(line.indexOf(' ') + 1))).sum();
+    }
+
+    /** Whole lines only, since a writer may be in the middle of the last. */
+    private List<String> entries() throws IOException {
+        String text = Files.readString(file);
+        return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+    }
+
+    private Child start(String shape, Path ledger, String... more) throws IOException {
+        String endpoints = cluster.running().stream().map(Member::s3Url).collect(Collectors.joining(","));
+        return user.start(s3load, Stream.concat(Stream.of("-endpoint=" + endpoints,
+                "-access=" + SandboxedTest.ROOT.accessKey(), "-secret=" + SandboxedTest.ROOT.secretKey(),
+                "-bucket=" + bucket, "-shape=" + shape, "-ledger=" + ledger), Stream.of(more)).toArray(String[]::new));
+    }
+}
