@@ -29,10 +29,11 @@ public class StateMachineBenchmark extends Defaults {
     private static final int BATCH = 16;
     private static final int SIZE = 64 * 1024;
     private static final long BUCKET = 1;
+    private static final long GENERATION = 1;
     private static final Description DESCRIPTION = new Description("0".repeat(32), null, ObjectMetadata.EMPTY);
 
     private final ShardMachine machine = new ShardMachine();
-    private final List<Blob.Placement> pieces = List.of(new Blob.Placement(Id.random(), 0, 1, 0));
+    private final List<Blob.Placement> pieces = List.of(new Blob.Placement(1, 0, 1, 0, false));
     private Path folder;
     private Database database;
     private long count;
@@ -42,7 +43,7 @@ public class StateMachineBenchmark extends Defaults {
         folder = newFolder();
         database = Database.open(folder);
         Changes changes = new Changes(database);
-        machine.apply(BUCKET, new ShardCommand.OpenBucket().encode(0), changes);
+        machine.apply(BUCKET, new ShardCommand.OpenBucket(GENERATION, 0, 0).encode(0), changes);
         database.write(changes::writeTo);
     }
 
@@ -59,7 +60,7 @@ public class StateMachineBenchmark extends Defaults {
         for (int i = 0; i < BATCH; i++) {
             Slice slice = new Slice(Id.random(), 0, SIZE);
             Draft draft = new Draft(SIZE, new Content.Single(slice),
-                    List.of(new Reference(slice, new Blob(slice.chunk(), 1, SIZE, 1, pieces))));
+                    List.of(new Reference(slice, new Blob(slice.chunk(), 1, SIZE, 1, pieces), GENERATION)));
             String key = "folder/" + ++count;
             machine.apply(BUCKET, new ShardCommand.PutObject(key, DESCRIPTION, draft, Precondition.NONE).encode(count),
                     changes);

@@ -6,6 +6,7 @@ import io.skerry.api.Store;
 import io.skerry.api.StoreException;
 import io.skerry.client.Endpoint;
 import io.skerry.client.SkerryClient;
+import io.skerry.server.endpoint.Doorman;
 import io.skerry.server.endpoint.EndpointLoop;
 import io.skerry.server.endpoint.NativeEndpoint;
 import io.skerry.server.node.Node;

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a {@link Sandbox}. */
 public abstract class SandboxedTest {
-    public static final Credentials ROOT = new Credentials("TESTROOTKEY000000001", "a-test-secret-of-forty-characters-000001");
+    public static final Credentials ROOT = new Credentials("TESTROOTKEY000000001",
+            "a-test-secret-of-forty-characters-000001");
 
     protected Sandbox user;
 
