@@ -30,23 +30,27 @@ public final class Sealing extends MessageToMessageCodec<ByteBuf, ByteBuf> {
         incoming = new Direction(Cipher.DECRYPT_MODE, receiveKey);
     }
 
-    @Override
-    protected void encode(ChannelHandlerContext context, ByteBuf plain, List<Object> out)
-            throws GeneralSecurityException {
-        out.add(outgoing.next(plain));
+    /** Seals the next outgoing frame, for an end that has no pipeline. */
+    public byte[] seal(byte[] plain) {
+        return outgoing.next(plain);
+    }
+
+    /** Opens the next incoming frame, or throws {@link WireException}. */
+    public byte[] open(byte[] sealed) {
+        if (sealed.length < TAG_BYTES) {
+            throw new WireException("a frame is too short to be sealed");
+        }
+        return incoming.next(sealed);
     }
 
     @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf sealed, List<Object> out)
-            throws GeneralSecurityException {
-        if (sealed.readableBytes() < TAG_BYTES) {
-            throw new WireException("a frame is too short to be sealed");
-        }
-        try {
-            out.add(incoming.next(sealed));
-        } catch (AEADBadTagException e) {
-            throw new WireException("a frame failed authentication");
-        }
+    protected void encode(ChannelHandlerContext context, ByteBuf plain, List<Object> out) {
+        out.add(Unpooled.wrappedBuffer(seal(ByteBufUtil.getBytes(plain))));
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf sealed, List<Object> out) {
+        out.add(Unpooled.wrappedBuffer(open(ByteBufUtil.getBytes(sealed))));
     }
 
     private static final class Direction {
@@ -65,12 +69,18 @@ public final class Sealing extends MessageToMessageCodec<ByteBuf, ByteBuf> {
             }
         }
 
-        ByteBuf next(ByteBuf frame) throws GeneralSecurityException {
+        byte[] next(byte[] frame) {
             byte[] nonce = ByteBuffer.allocate(NONCE_BYTES).putLong(NONCE_BYTES - Long.BYTES, frames).array();
-            cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
-            ByteBuf result = Unpooled.wrappedBuffer(cipher.doFinal(ByteBufUtil.getBytes(frame)));
-            frames++;
-            return result;
+            try {
+                cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, nonce));
+                byte[] result = cipher.doFinal(frame);
+                frames++;
+                return result;
+            } catch (AEADBadTagException e) {
+                throw new WireException("a frame failed authentication");
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException("AES-GCM failed", e);
+            }
         }
     }
 }

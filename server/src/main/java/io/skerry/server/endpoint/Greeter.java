@@ -23,15 +23,22 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The node's side of the handshake. It gives its place to a {@link CallHandler} once the client has proved its key. */
+/**
+ * The node's side of the handshake. It gives its place to a {@link CallHandler} once the client has proved its key. A
+ * joining node gets the cluster's welcome instead, and can make no call.
+ */
 final class Greeter extends PeerHandler<ByteBuf> {
     private final Keyring keyring;
+    private final Doorman doorman;
+    private final JoiningKey joiningKey;
     private final Workers workers;
     private BiConsumer<ChannelHandlerContext, byte[]> expected = this::onHello;
     private @Nullable Future<?> deadline;
 
-    Greeter(Keyring keyring, Workers workers) {
+    Greeter(Keyring keyring, Doorman doorman, JoiningKey joiningKey, Workers workers) {
         this.keyring = keyring;
+        this.doorman = doorman;
+        this.joiningKey = joiningKey;
         this.workers = workers;
     }
 
@@ -60,9 +67,24 @@ final class Greeter extends PeerHandler<ByteBuf> {
     private void onHello(ChannelHandlerContext context, byte[] hello) {
         String accessKey = Handshake.readHello(hello);
         byte[] challenge = Handshake.challenge();
-        expected = (_, proof) -> workers.start(
-                () -> guarded(context, () -> verify(context, accessKey, hello, challenge, proof)));
+        expected = (_, proof) -> workers.start(() -> guarded(context, () -> {
+            if (accessKey.equals(JoiningKey.NAME)) {
+                admitNode(context, hello, challenge, proof);
+            } else {
+                verify(context, accessKey, hello, challenge, proof);
+            }
+        }));
         context.writeAndFlush(Unpooled.wrappedBuffer(challenge)).addListener(CLOSE_ON_FAILURE);
+    }
+
+    private void admitNode(ChannelHandlerContext context, byte[] hello, byte[] challenge, byte[] proof) {
+        SessionKeys keys = new SessionKeys(joiningKey.secretFor(doorman.clusterSecret()), hello, challenge);
+        if (!MessageDigest.isEqual(keys.clientProof(), proof)) {
+            throw new StoreException(Refusal.DENIED, "The cluster secret is not that of this cluster");
+        }
+        byte[] sealed = keys.nodeSealing().seal(doorman.welcome());
+        context.write(Unpooled.wrappedBuffer(Handshake.welcome(keys.nodeProof()))).addListener(CLOSE_ON_FAILURE);
+        context.writeAndFlush(Unpooled.wrappedBuffer(sealed)).addListener(CLOSE);
     }
 
     private void verify(ChannelHandlerContext context, String accessKey, byte[] hello, byte[] challenge, byte[] proof) {

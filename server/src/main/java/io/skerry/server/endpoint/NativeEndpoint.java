@@ -14,14 +14,17 @@ public final class NativeEndpoint implements AutoCloseable {
     private final Workers workers = new Workers("native-call", 256);
     private final Listener listener;
 
-    private NativeEndpoint(EndpointLoop loop, InetSocketAddress address, Keyring keyring) throws IOException {
+    private NativeEndpoint(EndpointLoop loop, InetSocketAddress address, Keyring keyring, Doorman doorman)
+            throws IOException {
+        JoiningKey joiningKey = new JoiningKey();
         listener = new Listener(loop, address, CONNECTIONS, pipeline -> pipeline.addLast(
-                new WriteTimeoutHandler(UNREAD_REPLY_SECONDS), new Framing(), new Greeter(keyring, workers)));
+                new WriteTimeoutHandler(UNREAD_REPLY_SECONDS), new Framing(),
+                new Greeter(keyring, doorman, joiningKey, workers)));
     }
 
-    public static NativeEndpoint start(EndpointLoop loop, InetSocketAddress address, Keyring keyring)
+    public static NativeEndpoint start(EndpointLoop loop, InetSocketAddress address, Keyring keyring, Doorman doorman)
             throws IOException {
-        return new NativeEndpoint(loop, address, keyring);
+        return new NativeEndpoint(loop, address, keyring, doorman);
     }
 
     public InetSocketAddress address() {

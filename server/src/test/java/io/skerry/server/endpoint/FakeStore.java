@@ -1,17 +1,27 @@
 package io.skerry.server.endpoint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import io.skerry.api.Admin;
 import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
+import io.skerry.api.BucketStatus;
 import io.skerry.api.BucketStore;
 import io.skerry.api.Caller;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
+import io.skerry.api.DeviceClass;
+import io.skerry.api.DeviceStatus;
+import io.skerry.api.GroupStatus;
 import io.skerry.api.KeyInfo;
 import io.skerry.api.Keyring;
+import io.skerry.api.NodeState;
 import io.skerry.api.NodeStatus;
 import io.skerry.api.ObjectStore;
+import io.skerry.api.Protection;
 import io.skerry.api.Refusal;
+import io.skerry.api.ScrubStatus;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
 import io.skerry.api.UploadStore;
@@ -23,18 +33,37 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Buckets and keys in memory, for one root key and those that it makes. */
-final class FakeStore implements Keyring, Store, Admin, BucketStore {
+final class FakeStore implements Keyring, Doorman, Store, Admin, BucketStore {
     static final Credentials ROOT = new Credentials("root", "the root secret");
     static final Instant NOW = Instant.ofEpochMilli(1_700_000_000_123L);
     static final ClusterStatus STATUS = new ClusterStatus("cluster",
-            List.of(new NodeStatus("n1", "[::1]:9002", "zöne 𝄞", true, 5L << 40, 7)), List.of("a problem"));
+            List.of(new NodeStatus("n1", "[::1]:9002", "zöne 𝄞", true, NodeState.DRAINING, 5L << 40, 7,
+                    List.of(new DeviceStatus("/d", DeviceClass.BULK, false, 3, 4)))),
+            List.of(new GroupStatus(0, "n1", List.of("n1", "n2"), 1), new GroupStatus(1, null, List.of(), -1)),
+            List.of(new BucketStatus("b", BucketSettings.DEFAULT, 1, 2, 3, -1, 0.25, 9)),
+            new ScrubStatus(2, NOW, true, 0.5, 6, 7, 8), List.of("a problem"));
+    static final String CLUSTER_SECRET = "the clüster secret";
 
     final Map<String, Credentials> keys = new ConcurrentHashMap<>(Map.of(ROOT.accessKey(), ROOT));
     final Map<String, BucketInfo> buckets = Collections.synchronizedSortedMap(new TreeMap<>());
     final AtomicInteger creations = new AtomicInteger();
+    final Map<String, Integer> moves = new ConcurrentHashMap<>();
     volatile Runnable duringStatus = () -> {};
+    volatile Supplier<byte[]> welcome = () -> "come in".getBytes(UTF_8);
+
+    @Override
+    public String clusterSecret() {
+        return CLUSTER_SECRET;
+    }
+
+    @Override
+    public byte[] welcome() {
+        return welcome.get();
+    }
 
     @Override
     public Optional<Caller> find(String accessKey) {
@@ -62,6 +91,38 @@ final class FakeStore implements Keyring, Store, Admin, BucketStore {
     @Override
     public void deleteKey(String accessKey) {
         keys.remove(accessKey);
+    }
+
+    @Override
+    public String drainNode(String node) {
+        return "drained " + node;
+    }
+
+    @Override
+    public String resumeNode(String node) {
+        return "resumed " + node;
+    }
+
+    @Override
+    public String removeNode(String node, boolean force) {
+        return (force ? "forced out " : "removed ") + node;
+    }
+
+    @Override
+    public void moveBucket(String bucket, int shard) {
+        moves.put(bucket, shard);
+    }
+
+    @Override
+    public long startScrub() {
+        return 1L << 40;
+    }
+
+    @Override
+    public BucketInfo change(String name, @Nullable Protection protection, @Nullable DeviceClass deviceClass) {
+        BucketSettings old = get(name).settings();
+        return create(name, old.withProtection(requireNonNullElse(protection, old.protection()))
+                .withDeviceClass(requireNonNullElse(deviceClass, old.deviceClass())));
     }
 
     @Override

@@ -10,7 +10,9 @@ import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
+import io.skerry.api.DeviceClass;
 import io.skerry.api.Limits;
+import io.skerry.api.Protection;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.client.Endpoint;
@@ -24,6 +26,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -48,7 +51,7 @@ class NativeEndpointTest {
 
     @BeforeEach
     void start() throws IOException {
-        endpoint = NativeEndpoint.start(loop, new InetSocketAddress(LOOPBACK, 0), store);
+        endpoint = NativeEndpoint.start(loop, new InetSocketAddress(LOOPBACK, 0), store, store);
         client = connect(endpoint.address().getPort(), ROOT);
     }
 
@@ -69,11 +72,27 @@ class NativeEndpointTest {
         client.admin().deleteKey("key of é");
         assertThat(store.keys).containsOnlyKeys("root");
 
-        BucketInfo created = client.buckets().create("b", new BucketSettings(true));
+        BucketInfo created = client.buckets().create("b", BucketSettings.DEFAULT.withDedup(true));
         assertThat(created.settings().dedup()).isTrue();
         assertThat(client.buckets().get("b")).isEqualTo(created).isEqualTo(store.get("b"));
+        assertThat(client.buckets().change("b", Protection.coded(4, 2), null).settings())
+                .isEqualTo(created.settings().withProtection(Protection.coded(4, 2)));
+        assertThat(client.buckets().change("b", null, DeviceClass.BULK)).isEqualTo(store.get("b"));
+        assertThat(store.get("b").settings())
+                .isEqualTo(new BucketSettings(true, Protection.coded(4, 2), DeviceClass.BULK));
         client.buckets().delete("b");
         assertThat(client.buckets().list()).isEmpty();
+    }
+
+    @Test
+    void everyOrderToTheClusterCarriesItsValues() {
+        assertThat(client.admin().drainNode("n")).isEqualTo("drained n");
+        assertThat(client.admin().resumeNode("n")).isEqualTo("resumed n");
+        assertThat(client.admin().removeNode("n", false)).isEqualTo("removed n");
+        assertThat(client.admin().removeNode("n", true)).isEqualTo("forced out n");
+        assertThat(client.admin().startScrub()).isEqualTo(1L << 40);
+        client.admin().moveBucket("b", 5);
+        assertThat(store.moves).isEqualTo(Map.of("b", 5));
     }
 
     @Test
