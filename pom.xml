@@ -28,7 +28,9 @@
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <nullaway>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <nullaway.extra/>
-    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+    <!-- A module that needs more than the standard ones names them here. -->
+    <compiler.modules>--add-modules=java.base</compiler.modules>
+    <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
     <system.tests>!slow</system.tests>
   </properties>
 
@@ -160,7 +162,8 @@
         <configuration>
           <fork>true</fork>
           <compilerArgs>
-            <arg>-Xlint:all,-processing</arg>
+            <arg>-Xlint:all,-processing,-incubating</arg>
+            <arg>${compiler.modules}</arg>
             <arg>${werror}</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>

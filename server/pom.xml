@@ -11,6 +11,10 @@
   <artifactId>skerry-server</artifactId>
   <description>A storage node</description>
 
+  <properties>
+    <compiler.modules>--add-modules=jdk.incubator.vector</compiler.modules>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.skerry</groupId>
