@@ -11,6 +11,10 @@
   <artifactId>skerry-cli</artifactId>
   <description>The command line, which wires the parts together</description>
 
+  <properties>
+    <dist>${project.build.directory}/dist</dist>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.skerry</groupId>
@@ -38,23 +42,85 @@
 
   <build>
     <finalName>skerry-cli</finalName>
+    <!-- Together these lay out the distribution, which bin/skerry and the Dockerfile copy. -->
     <plugins>
-      <!-- bin/skerry runs the jars that this lists, and takes the file's time for that of the build. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>drop-old-distribution</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${dist}</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>launcher</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${dist}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/dist</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <phase>package</phase>
+            <id>libraries</id>
+            <phase>prepare-package</phase>
             <goals>
-              <goal>build-classpath</goal>
+              <goal>copy-dependencies</goal>
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/classpath</outputFile>
-              <regenerateFile>true</regenerateFile>
+              <outputDirectory>${dist}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- Otherwise RocksDB unpacks itself into /tmp at every start. -->
+          <execution>
+            <id>native-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>rocksdbjni</includeArtifactIds>
+              <includes>librocksdbjni-linux64.so</includes>
+              <overWriteReleases>true</overWriteReleases>
+              <outputDirectory>${dist}/native</outputDirectory>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <!-- This jar comes last, so bin/skerry takes its time for that of the build. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${dist}/lib</outputDirectory>
+        </configuration>
       </plugin>
     </plugins>
   </build>
