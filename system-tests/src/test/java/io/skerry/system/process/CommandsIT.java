@@ -41,6 +41,40 @@ class CommandsIT extends SandboxedTest {
     }
 
     @Test
+    void aBucketsSettingsAreChosenChangedAndShown() throws Exception {
+        user.with("SKERRY_DEVICE", "fast=ssd,bulk=hdd").server();
+        user.skerry("bucket", "create", "cold", "--protection", "ec:4+2", "--class", "bulk").ok();
+        assertThat(user.skerry("bucket", "list").ok()).containsPattern("cold .* ec:4\\+2 +bulk");
+        assertThat(user.skerry("bucket", "set", "cold", "--protection", "copies:2").ok()).contains("copies:2 on bulk");
+        assertThat(user.skerry("bucket", "set", "cold", "--class", "fast").ok()).contains("copies:2 on fast");
+        user.skerry("bucket", "set", "missing", "--class", "fast").assertOneLineFailure(1, "missing");
+        user.skerry("bucket", "move", "cold", "--shard", "99").assertOneLineFailure(1, "shard");
+
+        JsonObject status = user.skerry("status", "--json").json().getAsJsonObject();
+        assertThat(status.keySet())
+                .containsExactly("healthy", "clusterId", "nodes", "groups", "buckets", "scrub", "problems");
+        assertThat(status.getAsJsonArray("buckets").get(0).getAsJsonObject().get("settings"))
+                .hasToString("{\"dedup\":false,\"protection\":\"copies:2\",\"deviceClass\":\"fast\"}");
+        assertThat(status.getAsJsonArray("nodes").get(0).getAsJsonObject().getAsJsonArray("devices"))
+                .map(device -> device.getAsJsonObject().get("path").getAsString())
+                .containsExactlyInAnyOrder(user.path("ssd").toString(), user.path("hdd").toString());
+    }
+
+    @Test
+    void aScrubRunsToItsEndOrIsLeftRunning() throws Exception {
+        RunningNode node = user.server();
+        user.skerry("bucket", "create", "checked").ok();
+        try (S3Client s3 = node.s3(node.generatedKey())) {
+            s3.putObject(put -> put.bucket("checked").key("k"), RequestBody.fromBytes(new byte[100_000]));
+        }
+        JsonObject scrub = user.skerry("scrub", "--json").json().getAsJsonObject();
+        assertThat(scrub.get("finished").getAsBoolean()).isTrue();
+        assertThat(scrub.get("checkedBytes").getAsLong()).isGreaterThanOrEqualTo(100_000);
+        assertThat(user.skerry("scrub", "--no-wait").ok()).contains("Started scrub 2");
+        assertThat(user.skerry("scrub").ok()).contains("Scrub 3", "finished", "no damage");
+    }
+
+    @Test
     void aKeyWorksUntilItIsDeletedAndCannotMakeOthers() throws Exception {
         RunningNode node = user.server();
         JsonObject created = user.skerry("key", "create", "--json").json().getAsJsonObject();
@@ -67,10 +101,15 @@ class CommandsIT extends SandboxedTest {
             status --endpoint nonsense           | HOST:PORT
             server --s3-port 65536               | not a port
             server --durability never            | --durability
-            server --join 127.0.0.1:1            | not supported yet
-            server --device fast=disk            | not supported yet
-            bucket create b --protection ec:4+2  | not supported yet
-            bucket create b --class bulk         | not supported yet
+            server --join nonsense               | HOST:PORT
+            server --device disk                 | CLASS=DIR
+            server --device ssd=disk             | fast or bulk
+            server --dead-after 10               | such as 30s
+            bucket create b --protection raid5   | copies:N or ec:K+M
+            bucket create b --protection ec:4+0  | 1 to 8 parity pieces
+            bucket set b --protection copies:0   | 1 to 9 copies
+            bucket set b                         | --protection or --class
+            bucket move b                        | --shard
             """)
     void badUsageGivesOneLine(String arguments, String cause) throws Exception {
         user.skerry(arguments.split(" ")).assertOneLineFailure(2, cause);
@@ -80,7 +119,7 @@ class CommandsIT extends SandboxedTest {
     @Test
     void badVariablesAreNamed() throws Exception {
         user.with("SKERRY_NFS_PORT", "x").skerry("server").assertOneLineFailure(2, "SKERRY_NFS_PORT");
-        user.with("SKERRY_JOIN", "127.0.0.1:1").skerry("server").assertOneLineFailure(2, "SKERRY_JOIN");
+        user.with("SKERRY_JOIN", "127.0.0.1").skerry("server").assertOneLineFailure(2, "SKERRY_JOIN");
         user.with("SKERRY_ACCESS_KEY", "half").skerry("status").assertOneLineFailure(2, "SKERRY_SECRET_KEY");
     }
 

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -18,7 +20,7 @@ class ServerIT extends SandboxedTest {
     void aFirstStartKeepsItsKeysEvenIfAPortFailsOrTheirFileIsLost() throws Exception {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String port = Integer.toString(taken.getLocalPort());
-            for (String flag : List.of("--admin-port", "--rpc-port", "--s3-port")) {
+            for (String flag : List.of("--admin-port", "--rpc-port", "--raft-port", "--s3-port")) {
                 user.startServer(flag, port).await().assertOneLineFailure(1, flag, port, "in use");
             }
         }
@@ -68,6 +70,68 @@ class ServerIT extends SandboxedTest {
                 .contains(two.endpoint());
         two.child().kill();
         assertThat(user.skerry("status").ok()).contains(one.endpoint());
+    }
+
+    @Test
+    void aNodeJoinsAsTheBannerSaysAndEndsWhenItIsRemoved() throws Exception {
+        RunningNode first = user.server();
+        RunningNode second = joinAsAdvised(first, "second");
+        assertThat(second.banner()).contains("has joined", "2 nodes").doesNotContain("Try it");
+        assertThat(user.skerry("node", "list").ok()).contains(first.endpoint(), second.endpoint());
+
+        user.skerry("node", "remove", second.endpoint()).assertOneLineFailure(1, "drain");
+        user.skerry("node", "drain", "nobody").assertOneLineFailure(1, "nobody");
+        user.skerry("node", "drain", second.endpoint()).ok();
+        user.skerry("node", "drain", second.endpoint(), "--cancel").ok();
+        assertThat(user.skerry("node", "list").ok()).doesNotContain("drain");
+        assertThat(user.skerry("node", "drain", second.endpoint(), "--wait").ok()).contains("is drained");
+        user.skerry("node", "remove", second.endpoint()).ok();
+
+        Result ended = second.child().await();
+        assertThat(ended.exit()).isOne();
+        assertThat(ended.err().lines()).last().asString().startsWith("skerry: ").contains("removed");
+    }
+
+    @Test
+    void aStoppingMemberServesOnUnreadyAndOneWithoutAQuorumStillAnswers() throws Exception {
+        RunningNode first = user.server();
+        RunningNode second = joinAsAdvised(first, "second");
+        Credentials key = first.generatedKey();
+        user.skerry("bucket", "create", "served").ok();
+
+        try (S3Client s3 = second.s3(key)) {
+            s3.putObject(put -> put.bucket("served").key("k"), RequestBody.fromString("value"));
+            second.child().process().destroy();
+            while (second.admin("/health/ready").statusCode() == 200) {
+                Thread.sleep(10);
+            }
+            assertThat(s3.headObject(head -> head.bucket("served").key("k")).sdkHttpResponse()
+                    .firstMatchingHeader("Connection")).hasValue("close");
+        }
+        second.child().await().ok();
+        assertThat(user.withKey(key).with("SKERRY_ENDPOINT", second.endpoint() + "," + first.endpoint())
+                .skerry("status").ok()).contains(first.endpoint());
+
+        // Of two nodes, the first has all the votes.
+        first.child().kill();
+        Child alone = user.startServer("--data", "second", "--cluster-secret-file", secretFileOf(first));
+        while (!alone.out().contains("Data ")) {
+            assertThat(alone.process().waitFor(20, TimeUnit.MILLISECONDS)).as(alone.err()).isFalse();
+        }
+        assertThat(alone.out()).contains("waits for a quorum");
+        assertThat(new RunningNode(alone, alone.out()).admin("/health/ready").statusCode()).isEqualTo(503);
+        assertThat(user.skerry("status").ok()).contains("not healthy", "Down: " + first.endpoint());
+        alone.terminate().ok();
+    }
+
+    private RunningNode joinAsAdvised(RunningNode first, String data) throws Exception {
+        assertThat(first.banner()).contains("skerry server --join " + first.endpoint());
+        return user.server("--data", data, "--join", first.endpoint(), "--cluster-secret-file", secretFileOf(first));
+    }
+
+    private static String secretFileOf(RunningNode first) {
+        return Pattern.compile("--cluster-secret-file (\\S+)").matcher(first.banner()).results().findFirst()
+                .orElseThrow().group(1);
     }
 
     @Test
