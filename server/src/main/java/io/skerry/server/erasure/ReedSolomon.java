@@ -25,7 +25,7 @@ public final class ReedSolomon {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Solution(int present, int[][] factors) {}
 
-    private ReedSolomon(int dataPieces, Kernel kernel) {
+    ReedSolomon(int dataPieces, Kernel kernel) {
         this.dataPieces = dataPieces;
         this.pieces = dataPieces + Protection.MAX_SPARE_PIECES;
         this.kernel = kernel;
@@ -36,7 +36,7 @@ public final class ReedSolomon {
     public static ReedSolomon of(int dataPieces) {
         ReedSolomon code = CODES.get(checked(dataPieces));
         if (code == null) {
-            code = new ReedSolomon(dataPieces, vectorized() ? new VectorKernel() : ScalarKernel.INSTANCE);
+            code = new ReedSolomon(dataPieces, vectorized() ? new WarmingKernel() : ScalarKernel.INSTANCE);
             CODES.set(dataPieces, code);
         }
         return code;
@@ -48,7 +48,7 @@ public final class ReedSolomon {
     }
 
     public static boolean vectorized() {
-        return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+        return VectorModule.PRESENT;
     }
 
     /**

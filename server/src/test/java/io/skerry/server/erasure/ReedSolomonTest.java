@@ -27,7 +27,7 @@ class ReedSolomonTest {
     void parityIsWhatTheFormatSays() {
         byte[][] data = Stream.of("Skerry keeps bytes ", "on rocks in the sea", "and loses none when", "two of them go down")
                 .map(text -> text.getBytes(US_ASCII)).toArray(byte[][]::new);
-        for (ReedSolomon code : List.of(ReedSolomon.of(4), ReedSolomon.scalar(4))) {
+        for (ReedSolomon code : variants(4)) {
             assertThat(Stream.of(derive(code, range(0, 4), data, new int[] {4, 5, 11})).map(HEX::formatHex))
                     .containsExactly("dcd65da6b49a03a33e4a2f0091e88afde4c9a2", "da0ec346c24410c8a51fde37d4b769fdffc9d9",
                             "2fbfd57b0b3da0218c3ac6797f572a792a6a7e");
@@ -56,7 +56,7 @@ class ReedSolomonTest {
     }
 
     @Test
-    void bothKernelsTreatShortInputsAsZerosAndWriteOnlyTheLength() {
+    void allKernelsTreatShortInputsAsZerosAndWriteOnlyTheLength() {
         assertThat(ReedSolomon.vectorized()).isTrue();
         for (int round = 0; round < 200; round++) {
             int k = 1 + random.nextInt(round == 0 ? 4 : 16);
@@ -71,7 +71,7 @@ class ReedSolomonTest {
                     .mapToObj(i -> Arrays.copyOf(Arrays.copyOf(inputs[i], lengths[i]), length)).toArray(byte[][]::new);
             byte[][] expected = derive(ReedSolomon.scalar(k), have, padded, wanted);
 
-            for (ReedSolomon code : List.of(ReedSolomon.of(k), ReedSolomon.scalar(k))) {
+            for (ReedSolomon code : variants(k)) {
                 byte[] before = noise(length + 20);
                 byte[][] outputs = Stream.generate(before::clone).limit(wanted.length).toArray(byte[][]::new);
                 code.derive(have, inputs, lengths, wanted, outputs, length);
@@ -89,6 +89,10 @@ class ReedSolomonTest {
                     .hasMessageContaining("2 distinct pieces");
         }
         assertThatThrownBy(() -> ReedSolomon.of(17)).hasMessageContaining("1 to 16");
+    }
+
+    private static List<ReedSolomon> variants(int k) {
+        return List.of(ReedSolomon.of(k), new ReedSolomon(k, new VectorKernel()), ReedSolomon.scalar(k));
     }
 
     private byte[][] encode(int k, int m, int length) {
