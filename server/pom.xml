@@ -13,6 +13,7 @@
 
   <properties>
     <compiler.modules>--add-modules=jdk.incubator.vector</compiler.modules>
+    <tcnative.version>2.0.86.Final</tcnative.version>
   </properties>
 
   <dependencies>
@@ -59,8 +60,39 @@
       <classifier>linux-aarch_64</classifier>
     </dependency>
     <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <version>${tcnative.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <exclusions>
+        <!-- Or it brings the libraries of all other platforms. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-tcnative-boringssl-static</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <version>${tcnative.version}</version>
+      <classifier>linux-aarch_64</classifier>
+      <exclusions>
+        <!-- Or it brings the libraries of all other platforms. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-tcnative-boringssl-static</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-classes</artifactId>
+      <version>${tcnative.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
+      <artifactId>bcprov-jdk18on</artifactId>
       <version>1.87</version>
     </dependency>
     <dependency>

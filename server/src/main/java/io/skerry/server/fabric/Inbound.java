@@ -66,7 +66,7 @@ final class Inbound extends Connection {
             intake.resumeLater(this);
             return FrameReader.Admission.WAIT;
         }
-        intake.admitted(this);
+        intake.leaveLine(this);
         running++;
         int costBytes = Intake.costBytes(from.lane(), header);
         if (quota.take(costBytes, 0)) {
@@ -144,7 +144,7 @@ final class Inbound extends Connection {
             arriving = null;
         }
         reception.ended(this);
-        intake.admitted(this);
+        intake.leaveLine(this);
         network.run(intake::roomFreed);
     }
 

@@ -52,7 +52,7 @@ final class Intake {
         resuming = false;
     }
 
-    void admitted(Inbound connection) {
+    void leaveLine(Inbound connection) {
         waiting.remove(connection);
     }
 }

@@ -147,7 +147,14 @@ final class Link {
         List<Call> lost = List.copyOf(calls.values());
         calls.clear();
         lost.forEach(call -> fail(call, reason));
-        if (ended.silent() && !closed) {
+        if (ended.silent()) {
+            var _ = network.loop().schedule(this::probe, backoffNanos, TimeUnit.NANOSECONDS);
+        }
+    }
+
+    /** No call dials a silent peer, so this does. */
+    private void probe() {
+        if (connection == null && !closed) {
             dial();
         }
     }

@@ -29,7 +29,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** The fabric's sockets and threads: one event loop, which owns every connection, and helpers for what would block it. */
+/** The fabric's threads and sockets: one event loop owns every connection, and helpers do what would block it. */
 final class Network {
     private static final int CONNECT_MILLIS = 1500;
 
@@ -91,10 +91,11 @@ final class Network {
             protected void initChannel(Channel channel) {
                 channel.config().setOption(ChannelOption.TCP_NODELAY, true);
                 channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
-                channel.config().setAutoRead(false) // until TLS is in the pipeline
-                        .setWriteBufferWaterMark(new WriteBufferWaterMark(128 << 10, 256 << 10))
-                        .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2 << 10, 16 << 10, 256 << 10))
-                        .setMaxMessagesPerRead(4);
+                channel.config().setAutoRead(false); // until TLS is in the pipeline
+                channel.config().setWriteBufferWaterMark(new WriteBufferWaterMark(128 << 10, 256 << 10));
+                // A connection reads at most 1 MiB in a turn, so that bulk data holds up a quick call only briefly.
+                channel.config().setRecvByteBufAllocator(
+                        new AdaptiveRecvByteBufAllocator(2 << 10, 16 << 10, 256 << 10).maxMessagesPerRead(4));
                 then.accept(channel);
             }
         };

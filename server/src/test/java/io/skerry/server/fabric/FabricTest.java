@@ -118,7 +118,6 @@ class FabricTest {
 
     @Test
     void failuresOfHandlersReachTheCaller() {
-        a.learn(b.contact());
         for (Fabric target : List.of(a, b)) {
             Supplier<CompletableFuture<Message>> call = () -> a.call(target.self(), OTHER, Message.EMPTY, PATIENT);
             assertRefused(call.get(), Refusal.UNAVAILABLE, "does not serve");
