@@ -27,8 +27,8 @@ public final class Skerry {
 
     public static void main(String[] arguments) {
         // A node may come back under its name at another address. By default the JVM would not notice for 30 s.
-        Security.setProperty("networkaddress.cache.ttl", "2");
-        Security.setProperty("networkaddress.cache.negative.ttl", "1");
+        Security.setProperty("networkaddress.cache.ttl", "1");
+        Security.setProperty("networkaddress.cache.negative.ttl", "0");
         System.exit(commandLine(new Environment(System.getenv())).execute(arguments));
     }
 
