@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.Checkpoint;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
@@ -71,6 +72,18 @@ public final class Database implements Rows, AutoCloseable {
         }
     }
 
+    /** Opens a {@link #checkpoint}, and changes nothing in it. */
+    public static Database openReadOnly(Path dir) throws IOException {
+        NativeLibrary.load();
+        Options options = Tuning.options();
+        try {
+            return new Database(options, RocksDB.openReadOnly(options, dir.toString()));
+        } catch (RocksDBException e) {
+            options.close();
+            throw new IOException("Cannot open the database in " + dir + ": " + e.getMessage(), e);
+        }
+    }
+
     @Override
     public byte @Nullable [] get(byte[] key) {
         return read(latest, key);
@@ -108,6 +121,33 @@ public final class Database implements Rows, AutoCloseable {
         long stamp = enter();
         try (FlushOptions flush = new FlushOptions()) {
             rocks.flush(flush.setWaitForFlush(true));
+        } catch (RocksDBException e) {
+            throw failure(e);
+        } finally {
+            gate.unlockRead(stamp);
+        }
+    }
+
+    /**
+     * Makes, in a new directory of the same file system, a database that holds every write that returned before this
+     * call. Its tables are links, so it is quick and takes little space.
+     */
+    public void checkpoint(Path dir) {
+        long stamp = enter();
+        try (Checkpoint checkpoint = Checkpoint.create(rocks)) {
+            checkpoint.createCheckpoint(dir.toString());
+        } catch (RocksDBException e) {
+            throw failure(e);
+        } finally {
+            gate.unlockRead(stamp);
+        }
+    }
+
+    /** Reads every table, and fails with DAMAGED if a block does not match its checksum. */
+    public void verify() {
+        long stamp = enter();
+        try {
+            rocks.verifyChecksum();
         } catch (RocksDBException e) {
             throw failure(e);
         } finally {

@@ -7,11 +7,11 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The outcomes, within one scope, that one node may still ask for again. This is what makes a retry harmless. */
+/** The outcomes that one node may still ask for again. This is what makes a retry harmless. */
 final class Answers {
     private static final int VERSION = 1;
 
-    private long boot;
+    private long boot = -1;
     private long lowestUnanswered;
     private final TreeMap<Long, Outcome> outcomes = new TreeMap<>();
 
@@ -26,6 +26,11 @@ final class Answers {
             }
         }
         return answers;
+    }
+
+    /** The latest life of the node that has had an entry applied, or -1. */
+    long boot() {
+        return boot;
     }
 
     byte[] encode() {

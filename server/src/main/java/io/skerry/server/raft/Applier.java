@@ -5,10 +5,13 @@ import io.skerry.server.kv.Changes;
 import io.skerry.server.kv.Database;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.storage.FileInfo;
@@ -35,6 +38,13 @@ final class Applier extends BaseStateMachine {
     private final SegmentNames segmentNames;
     private final GroupMetrics metrics;
     private final CompletableFuture<String> stopped;
+    private final Set<Long> changedScopes = ConcurrentHashMap.newKeySet();
+
+    private volatile Members members;
+    private volatile CompletableFuture<Boolean> nextApplied = new CompletableFuture<>();
+
+    /** The members that the entry being applied names, which are written with its position. */
+    private @Nullable LogEntryProto newMembers;
 
     /** {@code stopped} is completed, here or elsewhere, with the reason that the replica cannot go on. */
     Applier(int group, Machine machine, Database database, Checkpoints checkpoints, SegmentNames segmentNames,
@@ -46,6 +56,33 @@ final class Applier extends BaseStateMachine {
         this.segmentNames = segmentNames;
         this.metrics = metrics;
         this.stopped = stopped;
+        members = RatisFiles.membersOf(database);
+        var _ = stopped.thenRun(() -> nextApplied.complete(false));
+    }
+
+    /** As of the last entry applied. */
+    Members members() {
+        return members;
+    }
+
+    List<Long> takeChangedScopes() {
+        List<Long> taken = List.copyOf(changedScopes);
+        taken.forEach(changedScopes::remove);
+        return taken;
+    }
+
+    /** Waits for a committed entry. False if the replica stops first, or takes far too long. */
+    boolean awaitApplied(long index) {
+        long deadline = System.nanoTime() + Calls.PATIENT.toNanos();
+        while (true) {
+            CompletableFuture<Boolean> next = nextApplied;
+            if (checkpoints.applied().index() >= index) {
+                return true;
+            }
+            if (stopped.isDone() || !Calls.ends(next, deadline - System.nanoTime())) {
+                return false;
+            }
+        }
     }
 
     @Override
@@ -63,14 +100,26 @@ final class Applier extends BaseStateMachine {
         return CompletableFuture.completedFuture(reply);
     }
 
-    /** An entry of Ratis's own, which changes nothing but the applied index. */
+    @Override
+    public void notifyConfigurationChanged(long term, long index, RaftConfigurationProto configuration) {
+        newMembers = LogEntryProto.newBuilder().setTerm(term).setIndex(index).setConfigurationEntry(configuration)
+                .build();
+    }
+
+    /** An entry of Ratis's own, which changes at most the members. */
     @Override
     public void notifyTermIndexUpdated(long term, long index) {
         if (!stopped.isDone()) {
             try {
                 Position position = new Position(term, index);
-                write(new Changes(database), position);
-                checkpoints.applied(position, 0, 0);
+                Changes changes = new Changes(database);
+                if (newMembers != null) {
+                    changes.put(GroupKeys.MEMBERS, RatisFiles.membersRow(newMembers));
+                    members = Members.of(index, newMembers.getConfigurationEntry());
+                    newMembers = null;
+                }
+                write(changes, position);
+                announce(position, 0, 0);
             } catch (Throwable e) {
                 stop("it cannot apply entry " + index, e);
             }
@@ -116,10 +165,14 @@ final class Applier extends BaseStateMachine {
     }
 
     private Message apply(Position position, byte[] content) {
-        Execution execution = new Execution(machine, database, Entry.decode(content));
+        Entry entry = Entry.decode(content);
+        Execution execution = new Execution(machine, database, entry);
         write(execution.changes(), position);
         List<Outcome> outcomes = execution.outcomes();
-        checkpoints.applied(position, content.length, outcomes.size() + execution.changes().size());
+        for (Entry.Command command : entry.commands()) {
+            changedScopes.add(command.scope());
+        }
+        announce(position, content.length, outcomes.size() + execution.changes().size());
         metrics.entries().increment();
         metrics.bytes().increment(content.length);
         metrics.commands().increment(outcomes.size());
@@ -128,7 +181,14 @@ final class Applier extends BaseStateMachine {
                 metrics.refusals().increment();
             }
         }
-        return RatisLog.replyOf(outcomes);
+        return RatisLog.replyOf(position.index(), outcomes);
+    }
+
+    private void announce(Position position, int bytes, int steps) {
+        checkpoints.applied(position, bytes, steps);
+        CompletableFuture<Boolean> awaited = nextApplied;
+        nextApplied = new CompletableFuture<>();
+        awaited.complete(true);
     }
 
     private void write(Changes changes, Position position) {
@@ -148,7 +208,7 @@ final class Applier extends BaseStateMachine {
         }
     }
 
-    private void stop(String why, Throwable cause) {
+    void stop(String why, Throwable cause) {
         String reason = Failures.stopped(group, why, cause);
         if (stopped.complete(reason)) {
             LOG.error(reason, cause);

@@ -59,6 +59,15 @@ final class Ballast {
         return free;
     }
 
+    /** Whether {@link #requireRoom} would pass without a wait. */
+    boolean hasAmpleRoom() {
+        try {
+            return disk.freeBytes(dir) >= LOW_BYTES;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
     void requireRoom() {
         try {
             if (makeRoom() < FLOOR_BYTES) {

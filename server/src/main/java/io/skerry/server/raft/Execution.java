@@ -1,23 +1,17 @@
 package io.skerry.server.raft;
 
 import io.skerry.api.StoreException;
-import io.skerry.server.codec.Decoder;
-import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.kv.Changes;
 import io.skerry.server.kv.Cursor;
 import io.skerry.server.kv.Rows;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the commands of one entry, each at most once, and gathers their changes. Deterministic, and does no I/O. */
 final class Execution {
-    private static final int BOOT_VERSION = 1;
-
     private final Machine machine;
     private final Changes changes;
     private final List<Outcome> outcomes = new ArrayList<>();
@@ -27,23 +21,17 @@ final class Execution {
         this.machine = machine;
         changes = new Changes(new NeverRefusing(rows));
         Session session = entry.session();
-        Map<Long, Answers> scopes = new HashMap<>();
+        byte[] key = GroupKeys.answers(session.node());
+        Answers answers = Answers.decode(changes.get(key)).advanceTo(entry);
         for (Entry.Command command : entry.commands()) {
-            Answers answers = scopes.computeIfAbsent(command.scope(),
-                    scope -> Answers.decode(changes.get(GroupKeys.answers(scope, session.node()))).advanceTo(entry));
             outcomes.add(answers.once(session, command.sequence(), () -> run(command)));
         }
-        scopes.forEach((scope, answers) -> changes.put(GroupKeys.answers(scope, session.node()), answers.encode()));
-        if (session.boot() > highestBoot(changes, session.node())) {
-            changes.put(GroupKeys.boot(session.node()),
-                    new Encoder().tag(BOOT_VERSION).number(session.boot()).toBytes());
-        }
+        changes.put(key, answers.encode());
     }
 
     /** The latest life of the node that has had an entry applied, or -1. */
     static long highestBoot(Rows rows, Id node) {
-        byte[] row = rows.get(GroupKeys.boot(node));
-        return row == null ? -1 : new Decoder(row).version("row of a node's boot", BOOT_VERSION).number();
+        return Answers.decode(rows.get(GroupKeys.answers(node))).boot();
     }
 
     Changes changes() {

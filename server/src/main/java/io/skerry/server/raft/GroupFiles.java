@@ -14,6 +14,23 @@ record GroupFiles(Path root, int number) {
         return new UUID(1, number);
     }
 
+    static int numberOf(UUID id) {
+        return (int) id.getLeastSignificantBits();
+    }
+
+    static Path suffixed(Path path, String suffix) {
+        return path.resolveSibling(path.getFileName() + "." + suffix);
+    }
+
+    /** Checkpoints on their way to other nodes. */
+    static Path outgoing(Path root) {
+        return root.resolve("outgoing");
+    }
+
+    static Path databases(Path root) {
+        return root.resolve("rows");
+    }
+
     static Path logs(Path root) {
         return root.resolve("log");
     }
@@ -28,7 +45,11 @@ record GroupFiles(Path root, int number) {
     }
 
     Path database() {
-        return root.resolve("rows").resolve(Integer.toString(number));
+        return databases(root).resolve(Integer.toString(number));
+    }
+
+    Path incomingDatabase() {
+        return suffixed(database(), "incoming");
     }
 
     /** Exists once the log has an entry, so that a lost replica is never taken for a new one. */

@@ -11,13 +11,15 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Makes a log fit for Ratis after a crash, or refuses it. Ratis alone either refuses any torn write or cuts off
  * acknowledged entries, and accepts a file that has lost its end.
+ *
+ * <p>On a follower, an entry that a later one calls committed may never have been synced here. Its loss is refused all
+ * the same, since it cannot be told from decay: a majority has that entry, and can rebuild this replica.
  */
 final class LogRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(LogRecovery.class);
@@ -63,6 +65,8 @@ final class LogRecovery {
             discardUnusedLog();
         } else if (next <= acknowledged) {
             throw damaged(segments.getLast(), next);
+        } else {
+            RatisFiles.readBallot(disk, files.segments());
         }
     }
 
@@ -140,13 +144,7 @@ final class LogRecovery {
 
     /** Ratis would find no members in what an interrupted first start left, and wait for ever. */
     private void discardUnusedLog() throws IOException {
-        if (Files.exists(files.log())) {
-            try (Stream<Path> paths = Files.walk(files.log())) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    disk.delete(path);
-                }
-            }
-        }
+        ReplicaFolder.deleteTree(disk, files.log());
     }
 
     private static IOException damaged(Segment segment, long index) {

@@ -6,8 +6,8 @@ import io.skerry.server.kv.Rows;
 /**
  * The logic of a group. It runs on every replica and again on replay, so it reads no clock and no random source.
  *
- * <p>A key starts with an 8-byte scope (in a shard, the bucket id) and a table byte. Table 0 of every scope is the
- * group's own, for the results of requests and, in scope 0, the applied index.
+ * <p>A key starts with an 8-byte scope (in a shard, the bucket id) and a table byte. Table 0 of scope 0 is the
+ * group's own, for the applied index, the members and the results of requests.
  */
 public interface Machine {
     /**

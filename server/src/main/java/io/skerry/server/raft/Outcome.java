@@ -8,6 +8,7 @@ import io.skerry.api.StoreException;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.FormatException;
+import io.skerry.server.fabric.Message;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,10 @@ final class Outcome {
 
     void write(Encoder out) {
         out.text(refusal == null ? "" : refusal.name()).bytes(bytes);
+    }
+
+    Message toMessage() {
+        return Message.of(new Encoder(bytes.length + 8).with(this, Outcome::write));
     }
 
     static Outcome read(Decoder in) {

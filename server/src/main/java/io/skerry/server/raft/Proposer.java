@@ -1,7 +1,5 @@
 package io.skerry.server.raft;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import java.time.Duration;
@@ -16,8 +14,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,18 +22,11 @@ import org.slf4j.LoggerFactory;
 /**
  * Turns the commands that wait for a group into log entries: all of them into one, and one in flight at a time.
  *
- * <p>An entry costs far more than a command. Busy writers left to themselves split into two crowds that take turns, so
- * after each entry the proposer lingers, briefly, until as many calls wait as were just seen. A lone writer never waits.
- *
- * <p>No caller's thread enters the log's code, because Ratis shuts a group down if such a thread is interrupted.
+ * <p>No caller's thread enters the log's code, because Ratis shuts a group down if such a thread is interrupted. The
+ * sender is a virtual thread that lives only while commands wait.
  */
 final class Proposer {
     private static final Logger LOG = LoggerFactory.getLogger(Proposer.class);
-    private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-
-    /** It lingers for half as long as the last entry took, up to this. */
-    private static final long MAX_LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-
     /** What a waiting command costs beside its own bytes. */
     private static final int COMMAND_OVERHEAD_BYTES = 256;
 
@@ -45,11 +34,8 @@ final class Proposer {
     interface Log {
         long committedIndex();
 
-        /** Throws a StoreException if no entry should be tried now. */
-        void admit();
-
-        /** The outcomes, in order. After a failure the entry may or may not be in the log. */
-        CompletableFuture<List<Outcome>> append(Entry entry);
+        /** The outcomes, in order. After UNAVAILABLE the entry may or may not be in the log. */
+        List<Outcome> append(Entry entry);
     }
 
     /**
@@ -62,35 +48,24 @@ final class Proposer {
 
     private final Log log;
     private final Session session;
-    private final AtomicLong sequences;
     private final Bounds bounds;
     private final GroupMetrics metrics;
-    private final Thread sender;
     private final Semaphore room;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Deque<Call> queue = new ArrayDeque<>();
     private List<Slot> inFlight = List.of();
 
-    /** The sender goes on once this many calls wait, or once any does and the linger has ended. */
-    private int expectedCalls;
-    private long lingerEndNanos = System.nanoTime();
+    private boolean sending;
+    private long nextSequence;
     private volatile @Nullable String stopped;
 
-    /** All groups of a node share {@code sequences}, so that a scope's results stay valid in another group. */
-    Proposer(String name, Log log, Session session, AtomicLong sequences, Bounds bounds, GroupMetrics metrics) {
+    Proposer(Log log, Session session, Bounds bounds, GroupMetrics metrics) {
         this.log = log;
         this.session = session;
-        this.sequences = sequences;
         this.bounds = bounds;
         this.metrics = metrics;
-        sender = Thread.ofPlatform().name(name).daemon().unstarted(this::run);
         room = new Semaphore(bounds.queueBytes(), true);
-    }
-
-    Proposer start() {
-        sender.start();
-        return this;
     }
 
     List<byte[]> submit(long scope, List<byte[]> commands) {
@@ -111,7 +86,7 @@ final class Proposer {
         } catch (TimeoutException e) {
             throw abandon(call, "The metadata log did not answer within " + bounds.deadline().toSeconds() + " s");
         } catch (ExecutionException e) {
-            throw abandon(call, requireNonNull(stopped));
+            throw abandon(call, Failures.rootCause(e));
         }
         List<byte[]> results = new ArrayList<>(commands.size());
         for (Outcome outcome : call.outcomes) {
@@ -136,10 +111,20 @@ final class Proposer {
         try {
             if (stopped == null) {
                 stopped = reason;
-                Exception failure = new StoreException(Refusal.UNAVAILABLE, reason);
-                inFlight.forEach(slot -> slot.call.done.completeExceptionally(failure));
-                queue.forEach(call -> call.done.completeExceptionally(failure));
-                LockSupport.unpark(sender);
+                failAll(new StoreException(Refusal.UNAVAILABLE, reason));
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void failAll(StoreException failure) {
+        lock.lock();
+        try {
+            inFlight.forEach(slot -> slot.call.done.completeExceptionally(failure));
+            for (Call call; (call = queue.poll()) != null;) {
+                room.release(call.cost);
+                call.done.completeExceptionally(failure);
             }
         } finally {
             lock.unlock();
@@ -168,12 +153,13 @@ final class Proposer {
                 throw new StoreException(Refusal.UNAVAILABLE, reason);
             }
             queue.add(call);
-            wake = inFlight.isEmpty() && (queue.size() == 1 || queue.size() == expectedCalls);
+            wake = !sending;
+            sending = true;
         } finally {
             lock.unlock();
         }
         if (wake) {
-            LockSupport.unpark(sender);
+            Site.ASIDE.execute(this::run);
         }
     }
 
@@ -191,44 +177,13 @@ final class Proposer {
 
     private void run() {
         try {
-            while (stopped == null) {
-                long waitNanos = nanosUntilDue();
-                if (waitNanos > 0) {
-                    LockSupport.parkNanos(waitNanos);
-                } else {
-                    sendNext();
-                }
+            for (List<Slot> batch; !(batch = takeBatch()).isEmpty();) {
+                send(batch);
             }
         } catch (Throwable e) {
             LOG.error("The proposer failed", e);
             stop("The metadata log takes no more changes: " + Failures.rootCause(e));
         }
-    }
-
-    private long nanosUntilDue() {
-        lock.lock();
-        try {
-            if (!inFlight.isEmpty() || queue.isEmpty()) {
-                return Long.MAX_VALUE;
-            }
-            return queue.size() >= expectedCalls ? 0 : lingerEndNanos - System.nanoTime();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private void sendNext() {
-        List<Slot> batch = takeBatch();
-        if (batch.isEmpty()) {
-            return;
-        }
-        try {
-            log.admit();
-        } catch (StoreException e) {
-            finish(batch, Collections.nCopies(batch.size(), Outcome.refused(e.refusal(), e.getMessage())), 0);
-            return;
-        }
-        send(batch, entryOf(batch));
     }
 
     /** The oldest commands that fit one entry. */
@@ -248,8 +203,7 @@ final class Proposer {
                     room.release(queue.remove().cost);
                 }
             }
-            // A full entry has nothing to gain from a linger.
-            expectedCalls = queue.isEmpty() ? (int) batch.stream().filter(Slot::isLast).count() : 0;
+            sending = !batch.isEmpty();
             inFlight = batch;
             return batch;
         } finally {
@@ -258,49 +212,32 @@ final class Proposer {
     }
 
     private Entry entryOf(List<Slot> batch) {
-        long first = sequences.getAndAdd(batch.size());
+        long first = nextSequence;
+        nextSequence += batch.size();
         List<Entry.Command> commands = new ArrayList<>(batch.size());
         for (Slot slot : batch) {
             commands.add(new Entry.Command(first + commands.size(), slot.call.scope,
                     slot.call.commands.get(slot.place)));
         }
-        // Every earlier entry has been answered, since only one is ever in flight.
+        // Every earlier entry has been answered or given up, since only one is ever in flight.
         return new Entry(log.committedIndex(), session, first, commands);
     }
 
-    /** Tries until the entry is answered or the proposer is stopped. Callers leave at their own deadline. */
-    private void send(List<Slot> batch, Entry entry) {
+    private void send(List<Slot> batch) {
         long started = System.nanoTime();
-        var _ = log.append(entry).whenComplete((outcomes, failure) -> {
-            if (failure == null) {
-                long tookNanos = System.nanoTime() - started;
-                finish(batch, outcomes, Math.min(tookNanos / 2, MAX_LINGER_NANOS));
-                metrics.commits().record(tookNanos, TimeUnit.NANOSECONDS);
-            } else if (stopped == null) {
-                LOG.debug("Sending a log entry again", failure);
-                metrics.retries().increment();
-                CompletableFuture.delayedExecutor(RETRY_NANOS, TimeUnit.NANOSECONDS).execute(() -> send(batch, entry));
-            }
-        });
-    }
-
-    /** Runs on the thread that applied the entry, so the callers are woken without a hop through the sender. */
-    private void finish(List<Slot> batch, List<Outcome> outcomes, long lingerNanos) {
-        boolean wake;
-        lock.lock();
+        List<Outcome> outcomes;
         try {
-            inFlight = List.of();
-            expectedCalls += queue.size();
-            lingerEndNanos = System.nanoTime() + lingerNanos;
-            wake = !queue.isEmpty();
-        } finally {
-            lock.unlock();
+            outcomes = log.append(entryOf(batch));
+            metrics.commits().record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
+        } catch (StoreException e) {
+            if (e.refusal() == Refusal.UNAVAILABLE) {
+                failAll(e); // those behind it would wait as long again, for the same answer
+                return;
+            }
+            outcomes = Collections.nCopies(batch.size(), Outcome.refused(e.refusal(), e.getMessage()));
         }
         for (int i = 0; i < batch.size(); i++) {
             batch.get(i).answer(outcomes.get(i));
-        }
-        if (wake) {
-            LockSupport.unpark(sender);
         }
     }
 
@@ -324,10 +261,6 @@ final class Proposer {
     }
 
     private record Slot(Call call, int place) {
-        boolean isLast() {
-            return place == call.commands.size() - 1;
-        }
-
         void answer(Outcome outcome) {
             call.outcomes[place] = outcome;
             if (call.unanswered.decrementAndGet() == 0) {

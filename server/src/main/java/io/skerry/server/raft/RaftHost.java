@@ -1,83 +1,79 @@
 package io.skerry.server.raft;
 
-import static java.util.Objects.requireNonNull;
-
 import io.micrometer.core.instrument.MeterRegistry;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
+import io.skerry.server.fabric.Peers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
-import org.apache.ratis.protocol.ClientId;
-import org.apache.ratis.protocol.GroupManagementRequest;
-import org.apache.ratis.protocol.RaftClientReply;
-import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.server.RaftServer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a node's replicas of all its groups, in one Ratis server and under one directory. */
+/** Runs a node's replicas under one directory, and reaches every group, with or without a replica of it. */
 public final class RaftHost implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RaftHost.class);
+
     private static final Duration START_PATIENCE = Duration.ofSeconds(60);
     private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration HAND_OVER_PATIENCE = Duration.ofSeconds(3);
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-    /** A start writes a new segment and a new RocksDB manifest for each group. */
-    private static final long START_BYTES_PER_GROUP = 2 << 20;
-
-    private final Disk disk;
-    private final Path dir;
-    private final Ballast ballast;
-    private final Map<Integer, Replica> replicas = new ConcurrentHashMap<>();
-    private final Map<Integer, LedGroup> groups = new ConcurrentHashMap<>();
+    private final Site site;
+    private final Session session;
+    private final Directory directory;
+    private final Replicas replicas;
+    private final CheckpointReceiver receiver;
+    private final Map<Integer, RoutedGroup> groups = new ConcurrentHashMap<>();
 
     /** One thread, so that a node runs one flush at a time. It also keeps the ballast. */
-    private final ScheduledExecutorService upkeep = Executors
-            .newSingleThreadScheduledExecutor(Thread.ofPlatform().name("raft-upkeep").daemon().factory());
-    private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile @Nullable RaftServer server;
+    private final ScheduledExecutorService upkeep = thread("raft-upkeep");
 
-    private RaftHost(Disk disk, Path dir) {
-        this.disk = disk;
-        this.dir = dir;
-        ballast = new Ballast(disk, dir);
+    /** One thread for all groups, so that their heartbeats travel together. It never waits for a disk. */
+    private final ScheduledExecutorService heartbeats = thread("raft-heartbeats");
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private RaftHost(Disk disk, Path dir, Session session, IntFunction<Machine> machines, Peers peers,
+            Directory directory, MeterRegistry metrics) {
+        this.session = session;
+        this.directory = directory;
+        site = new Site(disk, dir, session.node(), peers, new Ballast(disk, dir), metrics, this::checkpointSoon);
+        replicas = new Replicas(site, machines);
+        receiver = new CheckpointReceiver(site, replicas);
     }
 
     /**
-     * Recovers or creates the groups, and returns once each is led and has applied its log.
+     * Opens the replicas found on disk. Waits for those of which this node is the only voter to be led and applied, and
+     * for no others.
      *
-     * @param voter this node's name in its groups, which lasts as long as its logs do
      * @param machines by group number: 0 is control, and the rest are shards
      * @throws IOException with one line that names the cause
      */
-    public static RaftHost start(Disk disk, Path dir, Session session, Id voter, Map<Integer, Machine> machines,
-            MeterRegistry metrics) throws IOException {
-        RaftHost host = new RaftHost(disk, dir);
+    public static RaftHost start(Disk disk, Path dir, Session session, IntFunction<Machine> machines, Peers peers,
+            Directory directory, MeterRegistry metrics) throws IOException {
+        RaftHost host = new RaftHost(disk, dir, session, machines, peers, directory, metrics);
         try {
-            host.checkDirectory(machines.keySet());
-            host.openReplicas(machines, metrics);
-            host.startRatis(voter);
-            host.serve(session);
+            host.replicas.start(directory);
+            host.serve();
             return host;
         } catch (IOException | RuntimeException e) {
             host.close();
@@ -97,29 +93,102 @@ public final class RaftHost implements AutoCloseable {
         return "The disk of " + dir + " is full: free " + (Ballast.FLOOR_BYTES >> 20) + " MiB or more, and start again";
     }
 
+    /** Any group, with or without a replica here. */
     public Group group(int number) {
-        Group group = groups.get(number);
-        if (group == null) {
-            throw new IllegalArgumentException("This node has no metadata group " + number);
+        return routed(number);
+    }
+
+    /**
+     * Makes a group with this node as its only voter, unless it has a replica, and returns once it is led.
+     *
+     * @throws IOException also if this node's replica was set aside, since the group then exists
+     */
+    public void found(int number) throws IOException {
+        try {
+            replicas.exclusively(number, () -> {
+                Replica existing = replicas.get(number);
+                Replica replica = existing != null ? existing : replicas.found(number);
+                if (replica.members().isOnly(site.self()) && !replica.isAlone()) {
+                    awaitAlone(replica);
+                }
+                new ReplicaFolder(site, number).mark();
+                return replica;
+            });
+        } catch (IOException | RuntimeException e) {
+            throw new IOException("Cannot found metadata group " + number + ": " + Failures.rootCause(e), e);
         }
-        return group;
+    }
+
+    /** The groups of which this node has a replica. */
+    public Set<Integer> replicas() {
+        return replicas.numbers();
+    }
+
+    /** Present if this node leads the group, and is ready to. From memory. */
+    public Optional<Leadership> leadership(int number) {
+        return Optional.ofNullable(replicas.get(number)).filter(Replica::leads)
+                .map(replica -> replica.steering().leadership());
+    }
+
+    /**
+     * On the leader, takes the next step towards these voters, and says whether there was one: removes a voter that has
+     * lost its replica, or adds one that answers, or removes one that is not wanted, or hands the lead on. That goes to
+     * any wanted voter if this node is not wanted, and otherwise to the first, if it is current and {@code mayHandOver}.
+     * May block for as long as a checkpoint takes, and throws a StoreException if the step fails.
+     */
+    public boolean steer(int number, List<Id> wanted, boolean mayHandOver) {
+        if (wanted.isEmpty()) {
+            throw new StoreException(Refusal.INVALID_ARGUMENT, "Metadata group " + number + " needs a voter");
+        }
+        Replica replica = replicas.get(number);
+        return replica != null && replica.steering().step(wanted, mayHandOver);
+    }
+
+    /** Deletes the replica if the group's leader confirms that this node is no voter, and is not becoming one. */
+    public boolean dropIfRemoved(int number) {
+        Replica replica = replicas.get(number);
+        if (replica == null || replica.answersAsLeader() || replica.voter().isFed()) {
+            return false;
+        }
+        try {
+            return replicas.exclusively(number, () -> {
+                if (!replica.equals(replicas.get(number)) || !isConfirmedRemoved(number)) {
+                    return false;
+                }
+                replicas.drop(replica);
+                LOG.info("Deleted this node's replica of metadata group {}, of which it is no longer a voter", number);
+                return true;
+            });
+        } catch (IOException e) {
+            throw new StoreException(Refusal.UNAVAILABLE,
+                    "Cannot delete the replica of metadata group " + number + ": " + Failures.rootCause(e), e);
+        }
+    }
+
+    /** Gives up every leadership that another voter can take, and takes none again. Takes a few seconds at most. */
+    public void handOver() {
+        replicas.declineToLead();
+        long deadline = System.nanoTime() + HAND_OVER_PATIENCE.toNanos();
+        CompletableFuture<?>[] all = replicas.all().stream()
+                .map(replica -> CompletableFuture.runAsync(() -> handOver(replica, deadline), Site.ASIDE))
+                .toArray(CompletableFuture<?>[]::new);
+        Calls.ends(CompletableFuture.allOf(all), HAND_OVER_PATIENCE.toNanos());
     }
 
     /** Whether no replica has stopped. A full disk stops none. */
     public boolean running() {
-        return replicas.values().stream().allMatch(replica -> replica.problem().isEmpty());
+        return !closed.get() && replicaProblems().findAny().isEmpty();
     }
 
     /** A sentence for each thing that is wrong. Empty when all is well. */
     public List<String> problems() {
-        List<String> problems = new ArrayList<>();
-        new TreeMap<>(replicas).values().forEach(replica -> replica.problem().ifPresent(problems::add));
+        List<String> problems = new ArrayList<>(replicaProblems().toList());
         try {
-            if (ballast.isExhausted()) {
-                problems.add("The disk of " + dir + " is full, so nothing can be changed or deleted");
+            if (site.ballast().isExhausted()) {
+                problems.add("The disk of " + site.dir() + " is full, so nothing can be changed or deleted");
             }
         } catch (IOException e) {
-            problems.add("The disk of " + dir + " does not answer: " + Failures.rootCause(e));
+            problems.add("The disk of " + site.dir() + " does not answer: " + Failures.rootCause(e));
         }
         return problems;
     }
@@ -130,107 +199,118 @@ public final class RaftHost implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
-        groups.values().forEach(group -> group.proposer().stop("The node is shutting down"));
+        groups.values().forEach(group -> group.proposer().stop(Replicas.CLOSING));
+        replicas.beginClosing();
+        // First, so that the groups that it still leads can choose another leader meanwhile.
+        heartbeats.close();
         upkeep.close();
-        groups.keySet().forEach(this::drain);
-        replicas.values().forEach(Replica::stop);
-        RaftServer started = server;
-        if (started != null) {
-            try {
-                started.close();
-            } catch (IOException | RuntimeException e) {
-                LOG.warn("Ratis did not shut down cleanly", e);
-            }
-        }
-        replicas.values().forEach(Replica::close);
+        replicas.all().forEach(RaftHost::drain);
+        replicas.close();
     }
 
     Replica replica(int number) {
-        return requireNonNull(replicas.get(number));
+        return replicas.opened(number);
     }
 
-    private void checkDirectory(Set<Integer> numbers) throws IOException {
-        disk.createDirectories(GroupFiles.logs(dir));
-        if (ballast.makeRoom() < START_BYTES_PER_GROUP * numbers.size()) {
-            throw new IOException(tooFullToStart(dir));
+    private RoutedGroup routed(int number) {
+        RoutedGroup group = groups.get(number);
+        return group != null
+                ? group
+                : groups.computeIfAbsent(number, _ -> new RoutedGroup(site, number, session, replicas, directory));
+    }
+
+    private Stream<String> replicaProblems() {
+        return replicas.all().stream().flatMap(replica -> replica.problem().filter(_ -> !replica.isRetired()).stream());
+    }
+
+    private boolean isConfirmedRemoved(int number) {
+        try {
+            return routed(number).isRemoved();
+        } catch (StoreException _) {
+            return false;
         }
-        Set<String> known = numbers.stream().map(number -> new GroupFiles(dir, number).id().toString())
-                .collect(Collectors.toSet());
-        for (String name : disk.list(GroupFiles.logs(dir))) {
-            Path log = GroupFiles.logs(dir).resolve(name);
-            if (!known.contains(name) && Files.isDirectory(log)) {
-                throw new IOException("The log in " + log + " belongs to no group that this node knows");
+    }
+
+    private void serve() throws IOException {
+        for (Replica replica : replicas.all()) {
+            if (replica.members().isOnly(site.self())) {
+                awaitAlone(replica);
+                requireNewBoot(replica);
             }
         }
-    }
-
-    private void openReplicas(Map<Integer, Machine> machines, MeterRegistry metrics) throws IOException {
-        for (Map.Entry<Integer, Machine> each : new TreeMap<>(machines).entrySet()) {
-            replicas.put(each.getKey(), Replica.open(disk, new GroupFiles(dir, each.getKey()), each.getValue(), ballast,
-                    this::checkpointSoon, metrics));
-        }
-    }
-
-    private void startRatis(Id voter) throws IOException {
-        // The address is a name that never changes, for a transport to resolve: Ratis cannot change one it has stored.
-        RaftPeer self = RaftPeer.newBuilder().setId(voter.toString()).setAddress(voter + ".voter.skerry:1").build();
-        RaftServer ratis = RaftServer.newBuilder().setServerId(self.getId())
-                .setProperties(RatisSettings.properties(GroupFiles.logs(dir)))
-                .setStateMachineRegistry(id -> replica((int) id.getUuid().getLeastSignificantBits()).applier()).build();
-        server = ratis;
-        ratis.start(); // with the groups that have a log
-        Set<RaftGroupId> recovered = new HashSet<>();
-        ratis.getGroupIds().forEach(recovered::add);
-        for (Replica replica : replicas.values()) {
-            RaftGroupId id = RaftGroupId.valueOf(replica.files().id());
-            if (!recovered.contains(id)) {
-                RaftClientReply reply = ratis.groupManagement(
-                        GroupManagementRequest.newAdd(ClientId.randomId(), self.getId(), 0,
-                                RaftGroup.valueOf(id, self)));
-                if (!reply.isSuccess()) {
-                    throw new IOException(reply.getException());
-                }
-            }
-            replica.attach(ratis.getDivision(id));
-        }
-    }
-
-    private void serve(Session session) throws IOException {
-        AtomicLong sequences = new AtomicLong();
-        for (Replica replica : replicas.values()) {
-            awaitReady(replica);
-            groups.put(replica.files().number(), replica.serve(session, sequences, ballast));
-        }
+        new GroupServices(site, replicas).serve();
+        receiver.serve();
+        long tick = Feed.TICK.toMillis();
+        var _ = heartbeats.scheduleWithFixedDelay(this::tick, tick, tick, TimeUnit.MILLISECONDS);
         var _ = upkeep.scheduleWithFixedDelay(this::checkpointWhereDue, 1, 1, TimeUnit.SECONDS);
-        var _ = upkeep.scheduleWithFixedDelay(this::restoreBallast, 500, 5000, TimeUnit.MILLISECONDS);
+        var _ = upkeep.scheduleWithFixedDelay(this::keepSpace, 500, 5000, TimeUnit.MILLISECONDS);
+    }
+
+    private void requireNewBoot(Replica replica) throws IOException {
+        long seen = Execution.highestBoot(replica.database(), session.node());
+        if (session.boot() <= seen) {
+            // Its requests would be taken for repeats, and answered without being applied.
+            throw new IOException("This node's boot number is " + session.boot() + ", but the database in "
+                    + replica.files().database() + " has already seen " + seen + ": its identity file is out of date");
+        }
     }
 
     /** Waits for as long as a replay makes progress. */
-    private static void awaitReady(Replica replica) throws IOException {
+    private static void awaitAlone(Replica replica) throws IOException {
         long index = replica.appliedIndex();
         long since = System.nanoTime();
-        while (!replica.isReady()) {
+        while (!replica.isAlone()) {
+            Optional<String> problem = replica.problem();
+            if (problem.isPresent()) {
+                throw new IOException(problem.get());
+            }
             if (replica.appliedIndex() != index) {
                 index = replica.appliedIndex();
                 since = System.nanoTime();
             } else if (System.nanoTime() - since > START_PATIENCE.toNanos()) {
-                throw new IOException("Metadata group " + replica.files().number() + " found no leader within "
+                throw new IOException("Metadata group " + replica.number() + " found no leader within "
                         + START_PATIENCE.toSeconds() + " s");
             }
             LockSupport.parkNanos(POLL_NANOS);
         }
     }
 
+    /** Successors are tried in any order, so that a node's groups do not all go to one. */
+    private static void handOver(Replica replica, long deadlineNanos) {
+        while (replica.division().getInfo().isLeader() && replica.feeds().stream().anyMatch(Feed::isLive)
+                && System.nanoTime() - deadlineNanos < 0) {
+            List<Id> successors = new ArrayList<>(replica.members().voters());
+            Collections.shuffle(successors);
+            try {
+                if (replica.steering().handOver(successors) || replica.steering().isRefusedByAll()) {
+                    return;
+                }
+            } catch (StoreException e) {
+                LOG.debug("A hand-over failed", e);
+            }
+            LockSupport.parkNanos(10 * POLL_NANOS);
+        }
+    }
+
     /** Lets the entry in flight finish, so that the last checkpoint covers the whole log. */
-    private void drain(int number) {
-        Replica replica = replica(number);
+    private static void drain(Replica replica) {
         long since = System.nanoTime();
         while (replica.problem().isEmpty() && replica.hasUnapplied()
                 && System.nanoTime() - since < DRAIN_PATIENCE.toNanos()) {
             LockSupport.parkNanos(POLL_NANOS);
         }
-        if (replica.problem().isEmpty()) {
-            replica.checkpoint();
+        replica.checkpoint();
+    }
+
+    private void tick() {
+        for (Replica replica : replicas.all()) {
+            try {
+                if (!replica.isStopped()) {
+                    replica.feeds().forEach(Feed::tick);
+                }
+            } catch (RuntimeException e) {
+                LOG.warn("A heartbeat of metadata group {} failed", replica.number(), e);
+            }
         }
     }
 
@@ -243,14 +323,20 @@ public final class RaftHost implements AutoCloseable {
     }
 
     private void checkpointWhereDue() {
-        replicas.values().forEach(Replica::checkpointIfDue);
+        replicas.all().forEach(Replica::checkpointIfDue);
     }
 
-    private void restoreBallast() {
+    private void keepSpace() {
+        replicas.all().forEach(Replica::purgeAgain);
+        receiver.discardAbandoned();
         try {
-            ballast.restore(closed::get);
+            site.ballast().restore(closed::get);
         } catch (IOException e) {
-            LOG.warn("Cannot set aside spare space in {}: {}", dir, e.toString());
+            LOG.warn("Cannot set aside spare space in {}: {}", site.dir(), e.toString());
         }
+    }
+
+    private static ScheduledExecutorService thread(String name) {
+        return Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().name(name).daemon().factory());
     }
 }

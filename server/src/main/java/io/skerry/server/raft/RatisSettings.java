@@ -6,6 +6,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.server.RaftServerConfigKeys.LeaderElection;
 import org.apache.ratis.server.RaftServerConfigKeys.Log;
 import org.apache.ratis.server.RaftServerConfigKeys.Rpc;
 import org.apache.ratis.util.SizeInBytes;
@@ -23,7 +24,7 @@ final class RatisSettings {
 
     static RaftProperties properties(Path logs) {
         RaftProperties properties = new RaftProperties();
-        RaftConfigKeys.Rpc.setType(properties, new NoNetwork());
+        RaftConfigKeys.Rpc.setType(properties, new RatisTransport.Type());
         RaftServerConfigKeys.setStorageDir(properties, List.of(logs.toFile()));
 
         Log.setLogMetadataEnabled(properties, false); // it would write a second entry for every commit
@@ -35,11 +36,15 @@ final class RatisSettings {
         Log.setPurgeGap(properties, 1);
         RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(1000));
 
-        // A lone voter has nobody to wait for.
-        Rpc.setFirstElectionTimeoutMin(properties, millis(5));
-        Rpc.setFirstElectionTimeoutMax(properties, millis(10));
-        Rpc.setTimeoutMin(properties, millis(1000));
-        Rpc.setTimeoutMax(properties, millis(2000));
+        Log.setAppendEntriesComposeEnabled(properties, false); // appends come one at a time, and it costs two hops
+
+        // A follower looks once in each timeout, so it may take two of them to miss its leader.
+        Rpc.setTimeoutMin(properties, millis(500));
+        Rpc.setTimeoutMax(properties, millis(900));
+        LeaderElection.setPreVote(properties, true);
+        // A leader that lost its majority may hold the only log that can win, so it must soon stand again.
+        LeaderElection.setLeaderStepDownWaitTime(properties, millis(1500));
+        RaftServerConfigKeys.setStagingTimeout(properties, millis(5000));
 
         // A busy or suspended machine is no reason to complain, let alone to shut down.
         RaftServerConfigKeys.setSleepDeviationThreshold(properties, millis(5000));

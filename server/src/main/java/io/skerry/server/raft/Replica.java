@@ -2,17 +2,23 @@ package io.skerry.server.raft;
 
 import static java.util.Objects.requireNonNull;
 
-import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
-import io.skerry.server.disk.Disk;
+import io.skerry.server.codec.Id;
+import io.skerry.server.fabric.Message;
 import io.skerry.server.kv.Database;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.ratis.server.DivisionInfo;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,108 +27,238 @@ import org.slf4j.LoggerFactory;
 final class Replica implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
 
-    private final Disk disk;
+    private final Site site;
     private final GroupFiles files;
     private final Database database;
+    private final Machine machine;
     private final GroupMetrics metrics;
+    private final List<Meter> gauges;
     private final Checkpoints checkpoints;
     private final Applier applier;
+    private final RatisLog log = new RatisLog();
+    private final Voter voter;
+    private final Barrier barrier;
+    private final Steering steering;
+    private final LogPurge purge;
+    private final List<Feed> feeds = new CopyOnWriteArrayList<>();
     private final CompletableFuture<String> stopped = new CompletableFuture<>();
-    private volatile RaftServer.@Nullable Division division;
+    private final ReentrantLock upkeep = new ReentrantLock();
 
-    private Replica(Disk disk, GroupFiles files, Database database, Machine machine, Ballast ballast,
-            Runnable onCheckpointDue, MeterRegistry registry) {
-        this.disk = disk;
+    private volatile RaftServer.@Nullable Division division;
+    private volatile @Nullable Configured configured;
+    private volatile @Nullable Members aloneIn;
+    private volatile boolean retired;
+
+    private record Configured(RaftConfiguration source, Members members) {}
+
+    private Replica(Site site, GroupFiles files, Database database, Machine machine) {
+        this.site = site;
         this.files = files;
         this.database = database;
-        metrics = GroupMetrics.register(registry, files.number());
-        checkpoints = new Checkpoints(database, ballast, onCheckpointDue);
-        applier = new Applier(files.number(), machine, database, checkpoints, new SegmentNames(disk, files), metrics,
-                stopped);
-        registry.gauge("skerry.raft.applied.index", GroupMetrics.tags(files.number()), checkpoints,
-                progress -> progress.applied().index());
-        registry.gauge("skerry.raft.flushed.index", GroupMetrics.tags(files.number()), checkpoints,
-                progress -> progress.flushed().index());
+        this.machine = machine;
+        metrics = GroupMetrics.register(site.metrics(), files.number());
+        checkpoints = new Checkpoints(database, site.ballast(), site.onCheckpointDue());
+        applier = new Applier(files.number(), machine, database, checkpoints, new SegmentNames(site.disk(), files),
+                metrics, stopped);
+        voter = new Voter(site, this);
+        barrier = new Barrier(site, this);
+        steering = new Steering(site, this);
+        purge = new LogPurge(site, this);
+        gauges = List.of(gauge("skerry.raft.applied.index", () -> checkpoints.applied().index()),
+                gauge("skerry.raft.flushed.index", () -> checkpoints.flushed().index()));
     }
 
     /** Opens the database, and checks and repairs the log against it. */
-    static Replica open(Disk disk, GroupFiles files, Machine machine, Ballast ballast, Runnable onCheckpointDue,
-            MeterRegistry registry) throws IOException {
-        disk.createDirectories(files.database());
+    static Replica open(Site site, int number, Machine machine) throws IOException {
+        GroupFiles files = site.files(number);
+        site.disk().createDirectories(files.database());
         Database database = Database.open(files.database());
         try {
-            Replica replica = new Replica(disk, files, database, machine, ballast, onCheckpointDue, registry);
-            new LogRecovery(disk, files, replica.checkpoints.flushed().index(), replica.metrics.tornTails()).run();
-            return replica;
+            new LogRecovery(site.disk(), files, Position.appliedTo(database).index(),
+                    GroupMetrics.register(site.metrics(), number).tornTails()).run();
+            RatisFiles.restoreMembers(site.disk(), files.segments(), database);
+            return new Replica(site, files, database, machine);
         } catch (IOException | RuntimeException e) {
             database.close();
             throw e;
         }
     }
 
+    void attach(RaftServer.Division started) throws IOException {
+        division = started;
+        voter.start();
+        // It must neither lead nor vote with a state that no longer moves. A lone voter is in nobody's way.
+        var _ = stopped.thenRunAsync(() -> {
+            if (!retired && !members().isOnly(site.self())) {
+                started.close();
+            }
+        }, Site.ASIDE);
+    }
+
+    int number() {
+        return files.number();
+    }
+
     GroupFiles files() {
         return files;
+    }
+
+    Database database() {
+        return database;
+    }
+
+    Machine machine() {
+        return machine;
     }
 
     Applier applier() {
         return applier;
     }
 
-    void attach(RaftServer.Division division) throws IOException {
-        if (division.getRaftConf().getPeer(division.getId()) == null) {
-            throw new IOException("The log in " + files.log() + " does not have " + division.getId()
-                    + " among its voters: it belongs to another node");
-        }
-        this.division = division;
+    Voter voter() {
+        return voter;
+    }
+
+    Barrier barrier() {
+        return barrier;
+    }
+
+    Steering steering() {
+        return steering;
+    }
+
+    LogPurge purge() {
+        return purge;
+    }
+
+    /** One for each follower, while this node leads. */
+    List<Feed> feeds() {
+        return feeds;
     }
 
     RaftServer.Division division() {
         return requireNonNull(division);
     }
 
-    /** Whether this node leads the group and has applied all of its log. */
-    boolean isReady() throws IOException {
-        DivisionInfo info = division().getInfo();
-        boolean ready = info.isLeaderReady() && appliedIndex() >= division().getRaftLog().getLastCommittedIndex();
-        Optional<String> problem = problem();
-        if (problem.isPresent()) {
-            throw new IOException(problem.get());
-        }
-        return ready;
-    }
-
-    /** Opens a ready replica to a session's commands. */
-    LedGroup serve(Session session, AtomicLong sequences, Ballast ballast) throws IOException {
-        long seen = Execution.highestBoot(database, session.node());
-        if (session.boot() <= seen) {
-            // Its requests would be taken for repeats, and answered without being applied.
-            throw new IOException("This node's boot number is " + session.boot() + ", but the database in "
-                    + files.database() + " has already seen " + seen + ": its identity file is out of date");
-        }
-        if (!Files.exists(files.marker())) {
-            disk.writeAtomically(files.marker(), new byte[0]);
-        }
-        Proposer proposer = new Proposer("raft-proposer-" + files.number(), new RatisLog(division(), ballast), session,
-                sequences, Proposer.Bounds.DEFAULT, metrics).start();
-        var _ = stopped.thenAccept(proposer::stop);
-        return new LedGroup(proposer, database, checkpoints);
+    long term() {
+        return division().getInfo().getCurrentTerm();
     }
 
     long appliedIndex() {
         return checkpoints.applied().index();
     }
 
+    long committedIndex() {
+        return division().getRaftLog().getLastCommittedIndex();
+    }
+
+    /** The index after the log's last, or -1 if the log is closed. */
+    long nextIndex() {
+        try {
+            return division().getRaftLog().getNextIndex();
+        } catch (IllegalStateException | IllegalArgumentException _) {
+            return -1;
+        }
+    }
+
+    boolean holds(Position position) {
+        return committedIndex() >= position.index()
+                || division().getRaftLog().contains(TermIndex.valueOf(position.term(), position.index()));
+    }
+
+    /** The latest in the log, committed or not. */
+    @SuppressWarnings("ReferenceEquality") // Ratis makes a new object for each change
+    Members members() {
+        RaftConfiguration source = division().getRaftConf();
+        Configured known = configured;
+        if (known == null || known.source() != source) {
+            known = new Configured(source, Members.of(source));
+            configured = known;
+        }
+        return known.members();
+    }
+
+    Optional<Id> leader() {
+        return Optional.ofNullable(division().getInfo().getLeaderId()).map(Members::nodeOf);
+    }
+
+    boolean leads() {
+        return !isStopped() && division().getInfo().isLeader() && division().getInfo().isLeaderReady();
+    }
+
+    /**
+     * Whether it is the only voter, and has caught up as such. It then cannot be deposed, and acknowledges a command
+     * only after applying it, so its database is never behind, even once it has stopped.
+     */
+    boolean isAlone() {
+        Members members = members();
+        if (members.equals(aloneIn)) {
+            return true;
+        }
+        if (members.isOnly(site.self()) && leads() && appliedIndex() >= members.index()) {
+            aloneIn = members;
+            return true;
+        }
+        return false;
+    }
+
+    boolean answersAsLeader() {
+        return leads() || isAlone();
+    }
+
+    Standing standing() {
+        boolean leads = answersAsLeader();
+        return new Standing(term(), leads, voter.isWillingToLead(), leads ? null : leader().orElse(null));
+    }
+
+    /** Whether this node leads, and its database now holds every write acknowledged before this call. */
+    boolean passesBarrier(Barrier.@Nullable Witness witness) {
+        if (isAlone()) {
+            return true;
+        }
+        long index = barrier.confirm(witness);
+        return index != Barrier.UNCONFIRMED && applier.awaitApplied(index);
+    }
+
+    /** Answers as {@link Calls#PROPOSE} does. Blocks only on a disk that is nearly full. */
+    CompletableFuture<Message> propose(byte[] entry) {
+        if (!answersAsLeader()) {
+            return CompletableFuture.completedFuture(Message.EMPTY);
+        }
+        try {
+            requireRunning();
+            site.ballast().requireRoom();
+        } catch (StoreException e) {
+            return CompletableFuture.completedFuture(Outcome.refused(e.refusal(), e.getMessage()).toMessage());
+        }
+        return log.append(division(), entry);
+    }
+
+    /** Whether entries that are sure to be committed are still to be applied. */
     boolean hasUnapplied() {
-        return appliedIndex() < division().getRaftLog().getNextIndex() - 1;
+        return appliedIndex() < (members().isOnly(site.self()) ? nextIndex() - 1 : committedIndex());
+    }
+
+    boolean isStopped() {
+        return stopped.isDone();
+    }
+
+    void requireRunning() {
+        if (isStopped()) {
+            throw new StoreException(Refusal.UNAVAILABLE, stopped.resultNow());
+        }
     }
 
     /** Why the replica has stopped, if it has. */
     Optional<String> problem() {
-        RaftServer.Division attached = division;
-        if (attached != null && !attached.getInfo().isAlive()) {
-            stopped.complete("Metadata group " + files.number() + " has stopped, because Ratis closed its log");
+        if (!division().getInfo().isAlive()) {
+            stopped.complete("Metadata group " + number() + " has stopped, because Ratis closed its log");
         }
         return Optional.ofNullable(stopped.getNow(null));
+    }
+
+    void fail(String why, Throwable cause) {
+        applier.stop(why, cause);
     }
 
     void checkpointIfDue() {
@@ -131,41 +267,65 @@ final class Replica implements AutoCloseable {
         }
     }
 
-    /** Flushes the database, and then purges the log behind it. One caller at a time. */
+    /** Flushes the database, and then purges the log behind it. */
     void checkpoint() {
-        try {
+        keepUp(() -> {
             if (checkpoints.hasUnflushed() && checkpoints.makeRoom()) {
                 metrics.checkpoints().record(checkpoints::flush);
-                purge();
+                purge.run(checkpoints.flushed().index());
             }
-        } catch (IOException | RuntimeException e) {
-            if (e instanceof StoreException failure && Database.isOutOfSpace(failure)) {
-                LOG.debug("Metadata group {} has no room for a checkpoint, and will try again", files.number());
-            } else {
-                String reason = Failures.stopped(files.number(), "a checkpoint failed", e);
-                stopped.complete(reason);
-                LOG.error(reason, e);
-            }
-        }
+        });
     }
 
-    private void purge() throws IOException {
-        RaftServer.Division attached = division;
-        if (attached != null && problem().isEmpty()) {
-            // The entry that names the members may go, so the file that repeats them must be durable.
-            disk.syncDirectory(files.segments());
-            // The flushed entry itself stays, so that an empty log always means a lost one.
-            attached.getRaftLog().purge(checkpoints.flushed().index() - 1).join();
-        }
+    /** Purges what was kept for followers that have caught up since. */
+    void purgeAgain() {
+        keepUp(() -> purge.run(checkpoints.flushed().index()));
     }
 
-    /** Applies nothing more. What the log holds beyond that is replayed by the next start. */
-    void stop() {
-        stopped.complete("The node is shutting down");
+    /** Applies nothing more, because it is about to be closed. The next start replays what the log holds beyond. */
+    void retire(String reason) {
+        retired = true;
+        stopped.complete(reason);
+    }
+
+    boolean isRetired() {
+        return retired;
+    }
+
+    /** Lets a purge in progress end, which must come before Ratis closes the log. */
+    void awaitUpkeep() {
+        upkeep.lock();
+        upkeep.unlock();
     }
 
     @Override
     public void close() {
+        gauges.forEach(site.metrics()::remove);
         database.close();
+    }
+
+    private interface Chore {
+        void run() throws IOException;
+    }
+
+    private void keepUp(Chore chore) {
+        upkeep.lock();
+        try {
+            if (!isStopped()) {
+                chore.run();
+            }
+        } catch (IOException | RuntimeException e) {
+            if (e instanceof StoreException failure && Database.isOutOfSpace(failure)) {
+                LOG.debug("Metadata group {} has no room for a checkpoint, and will try again", number());
+            } else {
+                fail("a checkpoint failed", e);
+            }
+        } finally {
+            upkeep.unlock();
+        }
+    }
+
+    private Meter gauge(String name, Supplier<Number> value) {
+        return Gauge.builder(name, value).tags(GroupMetrics.tags(number())).register(site.metrics());
     }
 }

@@ -2,6 +2,7 @@ package io.skerry.server.raft;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.skerry.server.codec.Encoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -42,6 +43,15 @@ final class SegmentScan {
         for (Found found; (found = recordAt(intactBytes, nextIndex)) != null; nextIndex++) {
             intactBytes = found.recordEnd();
         }
+    }
+
+    /** A whole segment of one entry. */
+    static byte[] segmentOf(LogEntryProto entry) {
+        byte[] record = new Encoder().bytes(entry.toByteArray()).toBytes();
+        CRC32C checksum = new CRC32C();
+        checksum.update(record);
+        return ByteBuffer.allocate(HEADER.length + record.length + Integer.BYTES).put(HEADER).put(record)
+                .putInt((int) checksum.getValue()).array();
     }
 
     /** The length of the header and the unbroken run of entries after it. */
