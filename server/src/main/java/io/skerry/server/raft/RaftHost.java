@@ -26,6 +26,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -210,6 +211,11 @@ public final class RaftHost implements AutoCloseable {
 
     Replica replica(int number) {
         return replicas.opened(number);
+    }
+
+    @Nullable
+    Replica replicaIfAny(int number) {
+        return replicas.get(number);
     }
 
     private RoutedGroup routed(int number) {

@@ -8,7 +8,6 @@ import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.kv.MutableRows;
 import io.skerry.server.kv.Rows;
-import io.skerry.server.kv.Snapshot;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +19,9 @@ final class Counters implements Machine {
     final CountDownLatch holding = new CountDownLatch(1);
     final CountDownLatch letGo = new CountDownLatch(1);
     final AtomicInteger applied = new AtomicInteger();
+
+    /** Makes this one replica fail. */
+    volatile boolean broken;
 
     static byte[] command(String name) {
         return command(name, 0);
@@ -37,9 +39,31 @@ final class Counters implements Machine {
     }
 
     static long count(Group group, String name) {
-        try (Snapshot rows = group.read()) {
-            return count(rows, name);
+        return group.read(new Query<Long>() {
+            @Override
+            public Long run(Rows rows) {
+                return count(rows, name);
+            }
+
+            @Override
+            public byte[] encode() {
+                return command(name);
+            }
+
+            @Override
+            public Long decodeAnswer(byte[] answer) {
+                return new Decoder(answer).number();
+            }
+        });
+    }
+
+    @Override
+    public byte[] answer(byte[] query, Rows rows) {
+        String name = new Decoder(query).text();
+        if (name.equals("refuse query")) {
+            throw new StoreException(Refusal.NO_SUCH_KEY, "As asked");
         }
+        return new Encoder().number(count(rows, name)).toBytes();
     }
 
     /** Returns the new count. The names "refuse", "throw" and "hold" do so after counting. */
@@ -49,7 +73,7 @@ final class Counters implements Machine {
         String name = new Decoder(command).text();
         byte[] count = new Encoder().number(count(rows, name) + 1).toBytes();
         rows.put(key(name), count);
-        switch (name) {
+        switch (broken ? "throw" : name) {
             case "refuse" -> throw new StoreException(Refusal.PRECONDITION_FAILED, "As asked");
             case "throw" -> throw new IllegalStateException("A bug in the machine");
             case "hold" -> hold();

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.skerry.api.Refusal;
 import io.skerry.server.kv.Database;
 import io.skerry.server.kv.MemoryRows;
+import io.skerry.server.kv.MutableRows;
+import io.skerry.server.kv.Rows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,16 +47,24 @@ class ExecutionTest {
                 run(boot, sequence, sequence);
             }
         }
-        assertThat(rows.size()).as("the counter, the answers and the boot").isEqualTo(3);
-        assertThat(rows.get(GroupKeys.answers(SCOPE, Hosts.NODE))).hasSizeLessThan(16);
+        assertThat(rows.size()).as("the counter and the answers").isEqualTo(2);
+        assertThat(rows.get(GroupKeys.answers(Hosts.NODE))).hasSizeLessThan(16);
     }
 
     @Test
     void aFailedReadIsNotTakenForARefusal(@TempDir Path dir) throws IOException {
         Database database = Database.open(dir);
-        Machine losesItsDatabase = (scope, command, changes) -> {
-            database.close();
-            return new Counters().apply(scope, command, changes);
+        Machine losesItsDatabase = new Machine() {
+            @Override
+            public byte[] apply(long scope, byte[] command, MutableRows changes) {
+                database.close();
+                return new Counters().apply(scope, command, changes);
+            }
+
+            @Override
+            public byte[] answer(byte[] query, Rows rows) {
+                return new Counters().answer(query, rows);
+            }
         };
         assertThatThrownBy(() -> new Execution(losesItsDatabase, database, entry(1, 0, 0)))
                 .isInstanceOf(IllegalStateException.class)

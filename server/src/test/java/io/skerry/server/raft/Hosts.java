@@ -4,27 +4,32 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
+import io.skerry.server.fabric.Fabric;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.Map;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Starts hosts of one group, as successive lives of one node. Each start begins to close the host before it. */
 final class Hosts implements AutoCloseable {
     static final Id NODE = new Id(1, 1);
-    static final Id VOTER = new Id(2, 2);
 
     private static final Queue<CompletableFuture<?>> CLOSING = new ConcurrentLinkedQueue<>();
 
     private RaftHost latest;
+    private Fabric fabric;
+    Id node = NODE;
     long boot;
     Disk disk = Disk.LOCAL;
 
@@ -36,7 +41,11 @@ final class Hosts implements AutoCloseable {
         close();
         machine = new Counters();
         metrics = new SimpleMeterRegistry();
-        latest = RaftHost.start(disk, dir, new Session(NODE, ++boot), VOTER, Map.of(0, machine), metrics);
+        fabric = Fabric.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), "127.0.0.1", node, ++boot,
+                new SimpleMeterRegistry());
+        Counters counters = machine;
+        latest = RaftHost.start(disk, dir, new Session(node, boot), _ -> counters, fabric, _ -> List.of(node), metrics);
+        latest.found(0);
         return latest;
     }
 
@@ -73,18 +82,26 @@ final class Hosts implements AutoCloseable {
         }
     }
 
+    static void awaitQuietly(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            LockSupport.parkNanos(2_000_000);
+        }
+    }
+
     /** Ratis takes up to a second to close, which tests spend side by side. */
     @Override
     public void close() {
+        if (fabric != null) {
+            fabric.close();
+            fabric = null;
+        }
         if (latest != null) {
             machine.letGo.countDown();
             RaftHost host = latest;
             latest = null;
             CLOSING.add(CompletableFuture.runAsync(host::close, task -> new Thread(task).start()));
             // Two live servers of one name would collide in JMX.
-            while (host.replica(0).division().getInfo().isAlive()) {
-                LockSupport.parkNanos(1_000_000);
-            }
+            awaitQuietly(() -> !host.replica(0).division().getInfo().isAlive());
         }
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,12 +15,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Against a log that never answers, which a real one cannot be made to do for long. */
 class ProposerTest {
     private final AtomicInteger appended = new AtomicInteger();
+    private final CompletableFuture<Boolean> testEnded = new CompletableFuture<>();
     private final Proposer.Log silent = new Proposer.Log() {
         @Override
         public long committedIndex() {
@@ -27,14 +29,17 @@ class ProposerTest {
         }
 
         @Override
-        public void admit() {}
-
-        @Override
-        public CompletableFuture<List<Outcome>> append(Entry entry) {
+        public List<Outcome> append(Entry entry) {
             appended.incrementAndGet();
-            return new CompletableFuture<>();
+            testEnded.join();
+            throw new StoreException(Refusal.UNAVAILABLE, "The test has ended");
         }
     };
+
+    @AfterEach
+    void endSender() {
+        testEnded.complete(true);
+    }
 
     @Test
     void aFullQueueIsBusyAndAStopFailsEveryCall() throws Exception {
@@ -66,8 +71,8 @@ class ProposerTest {
     }
 
     private Proposer proposer(Duration deadline) {
-        return new Proposer("proposer", silent, new Session(Hosts.NODE, 1), new AtomicLong(),
+        return new Proposer(silent, new Session(Hosts.NODE, 1),
                 new Proposer.Bounds(2000, Duration.ofMillis(10), deadline),
-                GroupMetrics.register(new SimpleMeterRegistry(), 0)).start();
+                GroupMetrics.register(new SimpleMeterRegistry(), 0));
     }
 }

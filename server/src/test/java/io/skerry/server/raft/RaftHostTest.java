@@ -8,9 +8,9 @@ import static io.skerry.server.raft.Hosts.crashImage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import java.io.IOException;
@@ -20,8 +20,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -31,11 +31,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.ratis.protocol.ClientId;
-import org.apache.ratis.protocol.Message;
-import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -70,7 +67,7 @@ class RaftHostTest {
 
     @Test
     void commandsThatWaitShareAnEntryAndSeeEachOther() throws Exception {
-        LedGroup group = (LedGroup) hosts.start(dir).group(0);
+        RoutedGroup group = (RoutedGroup) hosts.start(dir).group(0);
         List<Future<byte[]>> results = new ArrayList<>();
         try (ExecutorService callers = Executors.newVirtualThreadPerTaskExecutor()) {
             callers.execute(() -> group.submit(SCOPE, command("hold")));
@@ -90,12 +87,11 @@ class RaftHostTest {
     @Test
     void aRefusalLeavesNothingAndSparesItsNeighbours() throws IOException {
         Group group = hosts.start(dir).group(0);
-        long version = group.version();
         assertRefused(() -> group.submitAll(SCOPE, List.of(command("a"), command("refuse"), command("a"))),
                 Refusal.PRECONDITION_FAILED, "As asked");
         assertThat(count(group, "refuse")).isZero();
         assertThat(count(group, "a")).isEqualTo(2);
-        assertThat(group.version()).isGreaterThan(version);
+        assertThat(group.takeChangedScopes()).containsExactly(SCOPE);
     }
 
     @Test
@@ -115,13 +111,13 @@ class RaftHostTest {
         Entry entry = new Entry(0, new Session(new Id(9, 9), 1), 0,
                 List.of(new Entry.Command(0, SCOPE, command("a")), new Entry.Command(1, SCOPE, command("refuse"))));
         RaftHost host = hosts.start(dir);
-        Message first = appendRaw(host, entry.encode()).get();
-        assertThat(appendRaw(host, entry.encode()).get().getContent()).isEqualTo(first.getContent());
+        byte[] first = outcomesOf(host, entry);
+        assertThat(outcomesOf(host, entry)).isEqualTo(first);
         assertThat(hosts.machine.applied).hasValue(2);
         host.close();
 
         host = hosts.start(dir);
-        assertThat(appendRaw(host, entry.encode()).get().getContent()).isEqualTo(first.getContent());
+        assertThat(outcomesOf(host, entry)).isEqualTo(first);
         assertThat(hosts.machine.applied).hasValue(0);
         assertThat(count(host.group(0), "a")).isEqualTo(1);
     }
@@ -184,7 +180,8 @@ class RaftHostTest {
     void anIdleGroupCheckpointsAndALaterCrashReplaysOnlyWhatFollows() throws Exception {
         Group group = hosts.start(dir).group(0);
         group.submit(SCOPE, command("a"));
-        await(() -> hosts.metrics.get("skerry.raft.flushed.index").gauge().value() == (double) group.version());
+        await(() -> hosts.metrics.get("skerry.raft.flushed.index").gauge().value() == hosts.metrics
+                .get("skerry.raft.applied.index").gauge().value());
         group.submit(SCOPE, command("a"));
 
         assertThat(count(hosts.start(crashImage(dir, temp.resolve("image"))).group(0), "a")).isEqualTo(2);
@@ -212,7 +209,7 @@ class RaftHostTest {
     @Test
     void anEntryOfANewerVersionIsRefusedByName() throws Exception {
         RaftHost host = hosts.start(dir);
-        appendRaw(host, new byte[]{2, 0, 0}).get();
+        host.replica(0).propose(new byte[]{2, 0, 0}).get();
         assertThat(host.problems()).singleElement().asString().contains("log entry has format version 2");
         host.close();
         assertThatThrownBy(() -> hosts.start(dir)).hasMessageContainingAll("format version 2", "newer Skerry");
@@ -222,12 +219,12 @@ class RaftHostTest {
     void anotherVoterAnOldBootAndAnUnknownGroupAreRefused() throws IOException {
         hosts.start(dir).group(0).submit(SCOPE, command("a"));
         Path image = crashImage(dir, temp.resolve("image"));
-        hosts.close();
-        Session later = new Session(Hosts.NODE, 9);
-        assertThatThrownBy(() -> RaftHost.start(Disk.LOCAL, image, later, Id.random(), Map.of(0, new Counters()),
-                new SimpleMeterRegistry())).hasMessageContaining("belongs to another node");
-        assertThatThrownBy(() -> RaftHost.start(Disk.LOCAL, image, later, Hosts.VOTER, Map.of(1, new Counters()),
-                new SimpleMeterRegistry())).hasMessageContaining("no group that this node knows");
+        hosts.node = Id.random();
+        assertThatThrownBy(() -> hosts.start(image)).hasMessageContaining("belongs to another node");
+        hosts.node = Hosts.NODE;
+        Path stray = Files.createDirectory(GroupFiles.logs(image).resolve(new UUID(2, 2).toString()));
+        assertThatThrownBy(() -> hosts.start(image)).hasMessageContaining("no group that this node knows");
+        Files.delete(stray);
         hosts.boot = 0;
         assertThatThrownBy(() -> hosts.start(image)).hasMessageContaining("boot number is 1");
     }
@@ -317,14 +314,10 @@ class RaftHostTest {
                 .mapToLong(segment -> segment.file().toFile().length()).sum();
     }
 
-    private static CompletableFuture<Message> appendRaw(RaftHost host, byte[] content) throws IOException {
-        RaftServer.Division division = host.replica(0).division();
-        return division.getRaftServer()
-                .submitClientRequestAsync(RaftClientRequest.newBuilder().setClientId(ClientId.randomId())
-                        .setServerId(division.getId()).setGroupId(division.getMemberId().getGroupId())
-                        .setType(RaftClientRequest.writeRequestType())
-                        .setMessage(Message.valueOf(ByteString.copyFrom(content))).build())
-                .thenApply(reply -> reply.getMessage());
+    private static byte[] outcomesOf(RaftHost host, Entry entry) {
+        Decoder answer = new Decoder(Outcome.read(host.replica(0).propose(entry.encode()).join().decoder()).get());
+        assertThat(answer.number()).isEqualTo(host.replica(0).appliedIndex());
+        return answer.rest();
     }
 
     static void assertRefused(ThrowingCallable call, Refusal refusal, String message) {

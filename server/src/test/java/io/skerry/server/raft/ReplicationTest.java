@@ -1,0 +1,302 @@
+package io.skerry.server.raft;
+
+import static io.skerry.server.raft.Counters.SCOPE;
+import static io.skerry.server.raft.Counters.command;
+import static io.skerry.server.raft.Hosts.await;
+import static io.skerry.server.raft.RaftHostTest.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.Seeds;
+import io.skerry.server.codec.Id;
+import io.skerry.server.disk.Disk;
+import io.skerry.server.raft.Voters.Node;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Groups of several voters, as nodes come, go, and are cut off. */
+class ReplicationTest {
+    @TempDir
+    Path dir;
+
+    private Voters voters;
+    private Ledger ledger;
+
+    @BeforeEach
+    void prepare() {
+        voters = new Voters(dir);
+    }
+
+    @AfterEach
+    void close() {
+        if (ledger != null) {
+            ledger.abandon();
+        }
+        voters.close();
+    }
+
+    @Test
+    void anyNodeWritesAndReadsAndACurrentFollowerReadsItsOwnReplica() throws Exception {
+        List<Node> nodes = voters.start(4, 3);
+        Node follower = nodes.get(1);
+        Node outsider = nodes.get(3);
+        long count = 0;
+        for (Node writer : nodes) {
+            assertThat(writer.add("a")).isEqualTo(++count);
+            for (Node reader : nodes) {
+                assertThat(reader.count("a")).isEqualTo(count);
+            }
+        }
+        assertThat(outsider.host.replicas()).isEmpty();
+        assertRefused(() -> outsider.add("refuse"), Refusal.PRECONDITION_FAILED, "As asked");
+        assertRefused(() -> outsider.count("refuse query"), Refusal.NO_SUCH_KEY, "As asked");
+        assertRefused(() -> follower.group().readAsLeader(), Refusal.UNAVAILABLE, "does not lead");
+
+        await(() -> {
+            long queries = follower.called(Calls.QUERY);
+            return follower.count("a") == 4 && follower.called(Calls.QUERY) == queries;
+        });
+        assertThat(follower.group().takeChangedScopes()).containsExactly(SCOPE);
+        assertThat(follower.group().takeChangedScopes()).isEmpty();
+
+        // Its directory is out of date, and a follower points the way.
+        voters.steerTo(List.of(nodes.get(2), nodes.get(0), follower));
+        voters.listed = List.of(follower.id);
+        assertThat(outsider.add("a")).isEqualTo(5);
+    }
+
+    @Test
+    void aLeaderThatIsCutOffServesNoStaleReadAndAcknowledgesNoWrite() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node old = nodes.getFirst();
+        old.add("a");
+        assertThat(old.count("a")).isEqualTo(1);
+
+        old.cutOff();
+        Future<Long> write = async(() -> old.add("lost"));
+        Future<Long> earlyRead = async(() -> old.count("a"));
+        Future<?> snapshot = async(() -> old.group().readAsLeader());
+        assertThat(nodes.get(1).add("a")).isEqualTo(2);
+        assertThat(nodes.get(2).count("a")).isEqualTo(2);
+        assertRefused(() -> old.count("a"), Refusal.UNAVAILABLE, "no quorum");
+        assertThatThrownBy(write::get).hasMessageContaining("no quorum");
+        assertThatThrownBy(earlyRead::get).hasMessageContaining("no quorum");
+        assertThatThrownBy(snapshot::get).hasCauseInstanceOf(StoreException.class);
+        assertThat(old.metrics.get("skerry.raft.lost.quorum").counter().count()).isGreaterThanOrEqualTo(3);
+
+        // Its unacknowledged entries are cut off, and the log that remains is sound.
+        old.reconnect();
+        assertThat(old.add("a")).isEqualTo(3);
+        await(() -> old.holds("a") == 3);
+        old.stop();
+        old.start();
+        assertThat(old.holds("a")).isEqualTo(3);
+        assertThat(old.holds("lost")).isZero();
+    }
+
+    @Test
+    void everyWriteAppliesOnceAndNoReadGoesBackAsLeadersChange() throws Exception {
+        Random random = new Random(Seeds.next("ReplicationTest"));
+        List<Node> nodes = voters.start(4, 3);
+        List<Node> members = new ArrayList<>(nodes.subList(0, 3));
+        ledger = new Ledger(nodes);
+        List<Integer> faults = new ArrayList<>(List.of(0, 0, 1, 1, 2, 2, 3, 3));
+        Collections.shuffle(faults, random);
+        for (int fault : faults) {
+            ledger.awaitProgress();
+            Node leader = voters.leader();
+            Collections.shuffle(members, random);
+            switch (fault) {
+                case 0 -> {
+                    leader.cutOff();
+                    voters.leader();
+                    ledger.awaitProgress();
+                    leader.reconnect();
+                }
+                case 1 -> {
+                    leader.stop();
+                    leader.start();
+                }
+                case 2 -> voters.steerTo(members);
+                default -> {
+                    members.getFirst().cutOff();
+                    Thread.sleep(random.nextInt(700));
+                    members.getFirst().reconnect();
+                }
+            }
+        }
+        ledger.awaitProgress();
+        long count = ledger.audit(nodes.getLast());
+        await(() -> members.stream().allMatch(node -> Ledger.heldBy(node) == count && node.host.running()));
+    }
+
+    @Test
+    void aGroupGrowsToFiveAndShrinksToAnotherOneUnderWritesWithAPurgedLog() throws Exception {
+        List<Node> nodes = voters.start(5, 1);
+        writeUntilPurged(nodes.getFirst(), 0);
+        long padded = nodes.getFirst().count("padded");
+        ledger = new Ledger(nodes);
+        Node last = nodes.getLast();
+        for (List<Node> wanted : List.of(nodes.subList(0, 3), nodes, List.of(last))) {
+            voters.steerTo(wanted);
+            ledger.awaitProgress();
+            assertThat(wanted).allMatch(node -> node.holds("padded") == padded && !node.host.dropIfRemoved(0));
+        }
+        for (Future<Boolean> dropped : nodes.subList(0, 4).stream().map(node -> async(() -> {
+            await(() -> node.host.dropIfRemoved(0));
+            return node.host.replicas().isEmpty() && node.host.running();
+        })).toList()) {
+            assertThat(dropped.get()).isTrue();
+        }
+        long count = ledger.audit(nodes.getFirst());
+        assertThat(new GroupFiles(nodes.getFirst().dir, 0).database()).doesNotExist();
+
+        last.stop();
+        last.start();
+        assertThat(last.group().leads()).isTrue();
+        assertThat(Ledger.heldBy(last)).isEqualTo(count);
+    }
+
+    @Test
+    void aFollowerCatchesUpFromTheLogIfItCanAndElseFromACheckpoint() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node leader = nodes.getFirst();
+        Node behind = nodes.getLast();
+        long sent = leader.called(Calls.CHECKPOINT_END);
+
+        behind.cutOff();
+        writePadded(leader, RatisSettings.SEGMENT_BYTES);
+        leader.host.replica(0).checkpoint();
+        behind.reconnect();
+        await(() -> behind.holds("padded") == leader.count("padded"));
+        assertThat(leader.called(Calls.CHECKPOINT_END)).isEqualTo(sent);
+
+        behind.stop();
+        Path segments = new GroupFiles(behind.dir, 0).segments();
+        long term = leader.host.replica(0).term();
+        RatisFiles.Ballot ballot = new RatisFiles.Ballot(term, leader.id.toString());
+        Files.writeString(segments.resolve("raft-meta"), "term=" + term + "\nvotedFor=" + leader.id + "\n");
+        writeUntilPurged(leader, leader.host.replica(0).nextIndex());
+        behind.start();
+        await(() -> behind.holds("padded") == leader.count("padded"));
+        RatisFiles.Ballot kept = RatisFiles.readBallot(Disk.LOCAL, segments);
+        assertThat(kept).satisfiesAnyOf(same -> assertThat(same).isEqualTo(ballot),
+                later -> assertThat(later.term()).isEqualTo(voters.leader().host.replica(0).term()).isGreaterThan(term));
+
+        behind.stop();
+        behind.start();
+        voters.steerTo(nodes.reversed());
+        assertThat(behind.add("a")).isEqualTo(1);
+    }
+
+    @Test
+    void aLostReplicaNeverVotesAndIsRemovedAndAddedAfresh() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node leader = nodes.get(0);
+        Node stale = nodes.get(1);
+        Node loser = nodes.get(2);
+        stale.cutOff();
+        leader.add("a");
+        loser.stop();
+        leader.cutOff();
+        GroupFiles files = new GroupFiles(loser.dir, 0);
+        Hosts.deleteTree(files.log());
+
+        List<Id> all = voters.listed;
+        voters.listed = List.of(loser.id);
+        assertThatThrownBy(loser::start).hasMessageContaining("is missing");
+        voters.listed = all;
+        loser.start();
+        assertThat(loser.host.replicas()).isEmpty();
+        assertThat(GroupFiles.suffixed(files.database(), "damaged")).isDirectory();
+        assertThatThrownBy(() -> loser.host.found(0)).hasMessageContaining("lost its replica");
+
+        // With its vote, the node that missed the write would win.
+        stale.reconnect();
+        assertRefused(() -> stale.count("a"), Refusal.UNAVAILABLE, "no quorum");
+
+        leader.reconnect();
+        voters.steerTo(nodes.reversed());
+        assertThat(loser.holds("a")).isEqualTo(1);
+        assertThat(loser.add("a")).isEqualTo(2);
+    }
+
+    @Test
+    void aLeaderThatStopsGivesWayAndIsRebuilt() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node first = nodes.getFirst();
+        first.machine.broken = true;
+        assertThat(first.add("a")).isEqualTo(1);
+        assertThat(first.count("a")).isEqualTo(1);
+        assertThat(first.group().leads()).isFalse();
+        assertThat(first.host.problems()).singleElement().asString().contains("has stopped");
+
+        voters.steerTo(nodes);
+        assertThat(first.host.running()).isTrue();
+        assertThat(first.holds("a")).isEqualTo(1);
+    }
+
+    @Test
+    void steeringPassesOverANodeThatIsDownAndKeepsALiveMajority() throws Exception {
+        List<Node> nodes = voters.start(4, 3);
+        Node leader = nodes.get(0);
+        nodes.get(2).cutOff();
+        nodes.get(3).cutOff();
+        await(() -> leader.host.leadership(0).filter(led -> led.current().size() == 2).isPresent());
+
+        assertThat(leader.host.steer(0, List.of(leader.id, nodes.get(2).id, nodes.get(3).id), true)).isFalse();
+        assertThat(leader.host.steer(0, List.of(leader.id, nodes.get(1).id, nodes.get(3).id), true)).isTrue();
+        assertThat(leader.host.leadership(0).orElseThrow().voters()).containsExactlyInAnyOrder(leader.id,
+                nodes.get(1).id);
+    }
+
+    @Test
+    void aNodeThatHandsOverVotesAndNeverLeadsAgain() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node leaving = nodes.getFirst();
+        leaving.add("a");
+        leaving.host.handOver();
+        assertThat(leaving.group().leads()).isFalse();
+        assertThat(leaving.add("a")).isEqualTo(2);
+
+        Node successor = voters.leader();
+        assertThat(successor.host.steer(0, voters.listed, true)).isFalse();
+        await(() -> nodes.stream().allMatch(node -> node.holds("a") == 2));
+        successor.cutOff();
+        assertThat(voters.leader()).isNotIn(leaving, successor);
+        assertThat(leaving.add("a")).isEqualTo(3);
+    }
+
+    private static void writeUntilPurged(Node leader, long index) throws Exception {
+        Replica replica = leader.host.replica(0);
+        writePadded(leader, LogPurge.BYTES_FOR_THE_ABSENT + 2 * RatisSettings.SEGMENT_BYTES);
+        replica.checkpoint();
+        await(() -> {
+            replica.purgeAgain();
+            return replica.division().getRaftLog().getStartIndex() > index;
+        });
+    }
+
+    private static void writePadded(Node node, long bytes) {
+        node.group().submitAll(SCOPE, Collections.nCopies((int) (bytes / 200_000) + 1, command("padded", 200_000)));
+    }
+
+    private static <T> Future<T> async(Callable<T> call) {
+        FutureTask<T> task = new FutureTask<>(call);
+        Thread.startVirtualThread(task);
+        return task;
+    }
+}
