@@ -20,7 +20,7 @@ final class JoiningKey {
     private @Nullable String clusterSecret;
     private String stretched = "";
 
-    /** Slow on purpose, as the secret may be a passphrase, and remembered, so that strangers cannot keep a node busy. */
+    /** Slow on purpose, as the secret may be a passphrase, and remembered, lest strangers keep a node busy. */
     synchronized String secretFor(String secret) {
         if (!secret.equals(clusterSecret)) {
             try {

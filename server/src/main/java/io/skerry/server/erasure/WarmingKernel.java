@@ -1,12 +1,13 @@
 package io.skerry.server.erasure;
 
 /**
- * Until the optimizing compiler has seen it, vector code is hundreds of times slower than scalar code, and on a busy node that
- * can last. So each call times the vector kernel on a sample, which also warms it, and the rest goes to the faster one.
+ * Until the optimizing compiler has seen it, vector code is hundreds of times slower than scalar code, and on a
+ * busy node that can last. So each call times the vector kernel on a sample, which also warms it, and gives the rest to
+ * the faster kernel.
  */
 final class WarmingKernel implements Kernel {
     private static final int SAMPLE_BYTES = 512;
-    /** For one byte and one factor: about thirty times what compiled vector code takes, and less than cold code does. */
+    /** For one byte and one factor: far more than compiled vector code takes, and far less than cold code does. */
     private static final int SLOW_NANOS = 2;
 
     private final Kernel vector = new VectorKernel();

@@ -8,8 +8,8 @@ import java.util.List;
 /**
  * A request or a reply.
  *
- * @param parts heap buffers, each sent from its position to its limit, which do not move. Each arrives wrapping an array
- *        of its own, of exactly its size.
+ * @param parts heap buffers, each sent from its position to its limit, which do not move. Each arrives wrapping an
+ *        array of its own, of exactly its size.
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and not worth a copy
 public record Message(byte[] head, List<ByteBuffer> parts) {

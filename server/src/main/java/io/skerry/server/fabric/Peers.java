@@ -9,13 +9,14 @@ import java.util.concurrent.CompletionException;
 /** The other nodes, as things to call and be called by. Safe for any thread. */
 public interface Peers {
     /** The most that a message holds, head and parts together. */
-    int MAX_MESSAGE_BYTES = 10 << 20;
+    int MAX_MESSAGE_BYTES = 16 << 20;
 
     Id self();
 
     /**
-     * Sends a request, which is delivered at most once. The request's buffers are the caller's again on return. It waits
-     * only while the peer's bulk queue is full, and never on the {@link Service.Lane#QUICK} lane. A node may call itself.
+     * Sends a request, which is delivered at most once. The request's buffers are the caller's again on return. It
+     * waits only while the peer's bulk queue is full, and never on the {@link Service.Lane#QUICK} lane. A node may call
+     * itself.
      *
      * @return the reply, completed on a thread that must not be blocked. It fails with the handler's StoreException,
      *         with BUSY if the queue stayed full, or with UNAVAILABLE if the peer is unknown, unreachable or too late.

@@ -25,7 +25,8 @@ class ReedSolomonTest {
     /** Stored pieces depend on these bytes. They were worked out from docs/fabric.md by a separate program. */
     @Test
     void parityIsWhatTheFormatSays() {
-        byte[][] data = Stream.of("Skerry keeps bytes ", "on rocks in the sea", "and loses none when", "two of them go down")
+        byte[][] data = Stream
+                .of("Skerry keeps bytes ", "on rocks in the sea", "and loses none when", "two of them go down")
                 .map(text -> text.getBytes(US_ASCII)).toArray(byte[][]::new);
         for (ReedSolomon code : variants(4)) {
             assertThat(Stream.of(derive(code, range(0, 4), data, new int[] {4, 5, 11})).map(HEX::formatHex))

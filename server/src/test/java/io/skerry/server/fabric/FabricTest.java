@@ -67,11 +67,12 @@ class FabricTest {
         }
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // the whole array is meant
     private void echo(SplittableRandom random) {
         byte[] head = noise(random);
         List<byte[]> contents = Stream.generate(() -> noise(random)).limit(random.nextInt(4)).toList();
-        List<ByteBuffer> parts = contents.stream()
-                .map(bytes -> ByteBuffer.allocate(bytes.length + 5).put(3, bytes).slice(1, bytes.length + 2).position(2))
+        List<ByteBuffer> parts = contents.stream().map(
+                bytes -> ByteBuffer.allocate(bytes.length + 5).put(3, bytes).slice(1, bytes.length + 2).position(2))
                 .toList();
         Message request = new Message(head.clone(), parts);
         CompletableFuture<Message> call = a.call(random.nextInt(8) == 0 ? a.self() : b.self(),
