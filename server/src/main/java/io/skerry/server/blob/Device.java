@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A directory that stores pieces. Any number of threads may write and read, and one at a time frees and compacts.
  * Calls block, ignore interrupts, and fail with a {@link StoreException}.
@@ -87,6 +88,21 @@ public final class Device implements AutoCloseable {
             String cause = e instanceof FileSystemException ? e.toString() : e.getMessage();
             throw new IOException("Cannot open the device in " + dir + ": " + cause, e);
         }
+    }
+
+    /** Whether a directory has been made a device. */
+    public static boolean existsIn(Path dir) {
+        return DeviceFile.existsIn(dir);
+    }
+
+    /** What {@link #write} would return for these frames. */
+    public static int checksumOf(Piece piece, List<byte[]> frames) {
+        return FrameChecksums.of(piece, frames).summary();
+    }
+
+    /** False once a sync has failed, or the device is closed. It may still be read. */
+    public boolean isInService() {
+        return sync.isInService();
     }
 
     public Id id() {

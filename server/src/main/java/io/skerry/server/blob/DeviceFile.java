@@ -5,6 +5,7 @@ import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The file that makes a directory a device: it names the device and its cluster, and never changes. */
@@ -15,6 +16,10 @@ final class DeviceFile {
     private static final int BYTES = Integer.BYTES + 1 + 2 * Id.BYTES + Integer.BYTES;
 
     private DeviceFile() {}
+
+    static boolean existsIn(Path dir) {
+        return Files.exists(dir.resolve(NAME));
+    }
 
     /** Returns the device's id, after making the directory a device if it is not one. */
     static Id claim(Disk disk, Path dir, Id cluster) throws IOException {

@@ -4,17 +4,22 @@ import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
 
-/** The cluster, and its master key wrapped by the key that the salt and the cluster secret give. */
+/**
+ * The cluster and its keys.
+ *
+ * @param wrappedMasterKey under the key that the salt and the cluster secret give
+ * @param wrappedAuthority the key that signs the nodes' certificates, under the master key
+ */
 @SuppressWarnings("ArrayRecordComponent")
-public record ClusterRecord(Id id, byte[] salt, byte[] wrappedMasterKey) {
+public record ClusterRecord(Id id, byte[] salt, byte[] wrappedMasterKey, byte[] wrappedAuthority) {
     private static final int FORMAT = 1;
 
     void write(Encoder out) {
-        out.tag(FORMAT).id(id).bytes(salt).bytes(wrappedMasterKey);
+        out.tag(FORMAT).id(id).bytes(salt).bytes(wrappedMasterKey).bytes(wrappedAuthority);
     }
 
     static ClusterRecord read(Decoder in) {
         in.version("control state", FORMAT);
-        return new ClusterRecord(in.id(), in.bytes(), in.bytes());
+        return new ClusterRecord(in.id(), in.bytes(), in.bytes(), in.bytes());
     }
 }

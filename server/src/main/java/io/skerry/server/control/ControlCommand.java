@@ -1,13 +1,21 @@
 package io.skerry.server.control;
 
+import io.skerry.api.DeviceClass;
+import io.skerry.api.NodeState;
+import io.skerry.api.Protection;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.FormatException;
+import io.skerry.server.codec.Id;
+import io.skerry.server.fabric.Contact;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A change to the control state. A tag's meaning never changes: new behaviour takes a new tag. */
 public sealed interface ControlCommand {
-    /** Founds the cluster with its first tenant and its root key. */
-    record Found(ClusterRecord cluster, TenantRecord tenant, AccessKeyRecord rootKey) implements ControlCommand {}
+    /** Founds the cluster with its first tenant and its root key, and with the founder as its only voter. */
+    record Found(ClusterRecord cluster, TenantRecord tenant, AccessKeyRecord rootKey,
+            Id founder) implements ControlCommand {}
 
     record AddAccessKey(AccessKeyRecord key) implements ControlCommand {}
 
@@ -16,31 +24,84 @@ public sealed interface ControlCommand {
     /** Claims a name, and returns the id that replaces the record's. */
     record AddBucket(BucketRecord bucket) implements ControlCommand {}
 
-    /** Frees a name, if the bucket with that id still has it. */
+    /** Frees a name, if the bucket with that id still has it, and leaves the id's tombstone. */
     record RemoveBucket(String name, long id) implements ControlCommand {}
+
+    /** Changes the settings that are not null. */
+    record ChangeBucket(String name, @Nullable Protection protection,
+            @Nullable DeviceClass deviceClass) implements ControlCommand {}
+
+    record BeginMove(String bucket, int shard) implements ControlCommand {}
+
+    /** Makes the shard that a bucket moved to its home, if that move is still the bucket's. */
+    record EndMove(String bucket, long move) implements ControlCommand {}
+
+    /** A node says where it is and which devices it has. Those that it no longer lists go out of service. */
+    record Register(Contact contact, String address, String zone,
+            List<DeviceRecord> devices) implements ControlCommand {}
+
+    /** Refused unless the node is still in the state {@code from}. */
+    record ChangeNode(Id node, NodeState from, NodeState to) implements ControlCommand {}
+
+    /** Plans a shard under a number that was never used. */
+    record AddShard(Id firstVoter) implements ControlCommand {}
+
+    /** Gives up a planned shard, unless it has been founded. */
+    record DropShard(int number) implements ControlCommand {}
+
+    record WantVoters(int group, List<Id> wanted) implements ControlCommand {}
+
+    /** The first report founds a shard. */
+    record ReportVoters(int group, List<Id> voters) implements ControlCommand {}
+
+    /** Returns the scrub's number. */
+    record StartScrub(long nowMillis) implements ControlCommand {}
 
     default byte[] encode() {
         Encoder out = new Encoder();
-        switch (this) {
-            case Found(var cluster, var tenant, var rootKey) -> out.tag(1).with(cluster, ClusterRecord::write)
-                    .with(tenant, TenantRecord::write).with(rootKey, AccessKeyRecord::write);
-            case AddAccessKey(var key) -> key.write(out.tag(2));
+        return (switch (this) {
+            case Found(var cluster, var tenant, var rootKey, var founder) -> out.tag(1)
+                    .with(cluster, ClusterRecord::write).with(tenant, TenantRecord::write)
+                    .with(rootKey, AccessKeyRecord::write).id(founder);
+            case AddAccessKey(var key) -> out.tag(2).with(key, AccessKeyRecord::write);
             case RemoveAccessKey(var accessKey) -> out.tag(3).text(accessKey);
-            case AddBucket(var bucket) -> bucket.write(out.tag(4));
+            case AddBucket(var bucket) -> out.tag(4).with(bucket, BucketRecord::write);
             case RemoveBucket(var name, var id) -> out.tag(5).text(name).number(id);
-        }
-        return out.toBytes();
+            case ChangeBucket(var name, var protection, var deviceClass) -> out.tag(6).text(name)
+                    .optional(protection, Values::writeProtection).optional(deviceClass, Values::writeName);
+            case BeginMove(var bucket, var shard) -> out.tag(7).text(bucket).number(shard);
+            case EndMove(var bucket, var move) -> out.tag(8).text(bucket).number(move);
+            case Register(var contact, var address, var zone, var devices) -> out.tag(9).with(contact, Contact::write)
+                    .text(address).text(zone).list(devices, DeviceRecord::write);
+            case ChangeNode(var node, var from, var to) -> out.tag(10).id(node).with(from, Values::writeName)
+                    .with(to, Values::writeName);
+            case AddShard(var firstVoter) -> out.tag(11).id(firstVoter);
+            case DropShard(var number) -> out.tag(12).number(number);
+            case WantVoters(var group, var wanted) -> out.tag(13).number(group).with(wanted, Values::writeIds);
+            case ReportVoters(var group, var voters) -> out.tag(14).number(group).with(voters, Values::writeIds);
+            case StartScrub(var nowMillis) -> out.tag(15).number(nowMillis);
+        }).toBytes();
     }
 
     static ControlCommand decode(byte[] command) {
         Decoder in = new Decoder(command);
         int tag = in.tag();
         return switch (tag) {
-            case 1 -> new Found(ClusterRecord.read(in), TenantRecord.read(in), AccessKeyRecord.read(in));
+            case 1 -> new Found(ClusterRecord.read(in), TenantRecord.read(in), AccessKeyRecord.read(in), in.id());
             case 2 -> new AddAccessKey(AccessKeyRecord.read(in));
             case 3 -> new RemoveAccessKey(in.text());
             case 4 -> new AddBucket(BucketRecord.read(in));
             case 5 -> new RemoveBucket(in.text(), in.number());
+            case 6 -> new ChangeBucket(in.text(), in.optional(Values::readProtection), in.optional(Values::readClass));
+            case 7 -> new BeginMove(in.text(), in.count());
+            case 8 -> new EndMove(in.text(), in.number());
+            case 9 -> new Register(Contact.read(in), in.text(), in.text(), in.list(DeviceRecord::read));
+            case 10 -> new ChangeNode(in.id(), Values.readState(in), Values.readState(in));
+            case 11 -> new AddShard(in.id());
+            case 12 -> new DropShard(in.count());
+            case 13 -> new WantVoters(in.count(), in.list(Decoder::id));
+            case 14 -> new ReportVoters(in.count(), in.list(Decoder::id));
+            case 15 -> new StartScrub(in.number());
             default -> throw new FormatException(
                     "The log holds control command " + tag + ", which this build does not know: run a newer Skerry");
         };

@@ -3,26 +3,62 @@ package io.skerry.server.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.Id;
+import java.util.Arrays;
 
 /** The keys of the control group's rows, all in scope 0. */
 final class ControlKeys {
     static final byte[] CLUSTER = table('C').toBytes();
-    static final byte[] COUNTS = table('N').toBytes();
+    static final byte[] SCRUB = table('S').toBytes();
+    static final byte[] TALLIES = table('T').toBytes();
     static final byte[] ACCESS_KEYS = table('a').toBytes();
     static final byte[] BUCKETS = table('b').toBytes();
+    static final byte[] GROUPS = table('g').toBytes();
+    static final byte[] NODES = table('n').toBytes();
+    static final byte[] TENANTS = table('t').toBytes();
+    /** Every node has a copy of the rows from {@link #CLUSTER} up to here. */
+    static final byte[] END_OF_COPIED = table('y').toBytes();
 
     private ControlKeys() {}
 
+    static byte[] tally(Tally tally) {
+        return named('T', tally.name());
+    }
+
     static byte[] accessKey(String accessKey) {
-        return table('a').raw(accessKey.getBytes(UTF_8)).toBytes();
+        return named('a', accessKey);
     }
 
     static byte[] bucket(String name) {
-        return table('b').raw(name.getBytes(UTF_8)).toBytes();
+        return named('b', name);
+    }
+
+    static byte[] group(int number) {
+        return table('g').fixed(number).toBytes();
+    }
+
+    static byte[] node(Id node) {
+        return table('n').id(node).toBytes();
     }
 
     static byte[] tenant(String name) {
-        return table('t').raw(name.getBytes(UTF_8)).toBytes();
+        return named('t', name);
+    }
+
+    static byte[] tombstone(long bucket) {
+        return table('y').fixed(bucket).toBytes();
+    }
+
+    static byte[] journal(long change) {
+        return table('z').fixed(change).toBytes();
+    }
+
+    static boolean isCopied(byte[] key) {
+        return Arrays.compareUnsigned(key, END_OF_COPIED) < 0;
+    }
+
+    private static byte[] named(char table, String name) {
+        return table(table).raw(name.getBytes(UTF_8)).toBytes();
     }
 
     private static Encoder table(char table) {

@@ -1,105 +1,109 @@
 package io.skerry.server.control;
 
+import static io.skerry.server.control.ControlEdit.require;
+
 import io.skerry.api.Limits;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.control.ControlCommand.AddAccessKey;
 import io.skerry.server.control.ControlCommand.AddBucket;
+import io.skerry.server.control.ControlCommand.AddShard;
+import io.skerry.server.control.ControlCommand.BeginMove;
+import io.skerry.server.control.ControlCommand.ChangeBucket;
+import io.skerry.server.control.ControlCommand.ChangeNode;
+import io.skerry.server.control.ControlCommand.DropShard;
+import io.skerry.server.control.ControlCommand.EndMove;
 import io.skerry.server.control.ControlCommand.Found;
+import io.skerry.server.control.ControlCommand.Register;
 import io.skerry.server.control.ControlCommand.RemoveAccessKey;
 import io.skerry.server.control.ControlCommand.RemoveBucket;
+import io.skerry.server.control.ControlCommand.ReportVoters;
+import io.skerry.server.control.ControlCommand.StartScrub;
+import io.skerry.server.control.ControlCommand.WantVoters;
 import io.skerry.server.kv.MutableRows;
+import io.skerry.server.kv.Rows;
+import io.skerry.server.kv.WatchedRows;
 import io.skerry.server.raft.Machine;
-import java.util.function.BiConsumer;
+import java.util.List;
 
-/** Applies {@link ControlCommand}s. */
+/** Applies {@link ControlCommand}s, and journals the keys that each changes, so that copies can follow. */
 public final class ControlMachine implements Machine {
     public static final long SCOPE = 0;
 
+    /** A copy that is further behind is sent whole. */
+    static final int JOURNALLED_CHANGES = 256;
+
     @Override
     public byte[] apply(long scope, byte[] command, MutableRows rows) {
+        WatchedRows watched = new WatchedRows(rows);
+        byte[] result = apply(ControlCommand.decode(command), new ControlEdit(watched));
+        if (!watched.changedKeys().isEmpty()) {
+            long change = new ControlEdit(watched).add(Tally.CHANGES, 1);
+            List<byte[]> keys = watched.changedKeys().stream().filter(ControlKeys::isCopied).toList();
+            rows.put(ControlKeys.journal(change), new Encoder().list(keys, (key, out) -> out.bytes(key)).toBytes());
+            if (change > JOURNALLED_CHANGES) {
+                rows.delete(ControlKeys.journal(change - JOURNALLED_CHANGES));
+            }
+        }
+        return result;
+    }
+
+    @Override
+    public byte[] answer(byte[] query, Rows rows) {
+        return ControlQuery.answer(query, rows);
+    }
+
+    private static byte[] apply(ControlCommand command, ControlEdit edit) {
         Encoder result = new Encoder(Long.BYTES);
-        switch (ControlCommand.decode(command)) {
-            case Found found -> found(found, rows);
-            case AddAccessKey(var key) -> addAccessKey(key, rows);
-            case RemoveAccessKey(var accessKey) -> removeAccessKey(accessKey, rows);
-            case AddBucket(var bucket) -> result.number(addBucket(bucket, rows));
-            case RemoveBucket(var name, var id) -> removeBucket(name, id, rows);
+        switch (command) {
+            case Found found -> found(found, edit);
+            case AddAccessKey(var key) -> addAccessKey(key, edit);
+            case RemoveAccessKey(var accessKey) -> removeAccessKey(accessKey, edit);
+            case AddBucket(var bucket) -> result.number(new Buckets(edit).add(bucket));
+            case RemoveBucket(var name, var id) -> new Buckets(edit).remove(name, id);
+            case ChangeBucket change -> new Buckets(edit).change(change);
+            case BeginMove(var bucket, var shard) -> new Buckets(edit).beginMove(bucket, shard);
+            case EndMove(var bucket, var move) -> new Buckets(edit).endMove(bucket, move);
+            case Register register -> new Members(edit).register(register);
+            case ChangeNode(var node, var from, var to) -> new Members(edit).change(node, from, to);
+            case AddShard(var firstVoter) -> new Groups(edit).addShard(firstVoter);
+            case DropShard(var number) -> new Groups(edit).dropShard(number);
+            case WantVoters(var group, var wanted) -> new Groups(edit).want(group, wanted);
+            case ReportVoters(var group, var voters) -> new Groups(edit).report(group, voters);
+            case StartScrub(var nowMillis) -> {
+                long number = edit.view.scrub().number() + 1;
+                edit.put(ControlKeys.SCRUB, new ScrubRecord(number, nowMillis), ScrubRecord::write);
+                result.number(number);
+            }
         }
         return result.toBytes();
     }
 
-    private static void found(Found found, MutableRows rows) {
-        if (new ControlView(rows).cluster() != null) {
-            throw new StoreException(Refusal.INVALID_REQUEST, "The cluster exists already");
-        }
-        put(rows, ControlKeys.CLUSTER, found.cluster(), ClusterRecord::write);
-        put(rows, ControlKeys.tenant(found.tenant().name()), found.tenant(), TenantRecord::write);
-        addAccessKey(found.rootKey(), rows);
+    private static void found(Found found, ControlEdit edit) {
+        require(edit.view.cluster() == null, "The cluster exists already");
+        edit.put(ControlKeys.CLUSTER, found.cluster(), ClusterRecord::write);
+        edit.put(ControlKeys.tenant(found.tenant().name()), found.tenant(), TenantRecord::write);
+        edit.put(ControlKeys.SCRUB, new ScrubRecord(0, found.rootKey().createdMillis()), ScrubRecord::write);
+        addAccessKey(found.rootKey(), edit);
+        new Groups(edit).found(found.founder());
     }
 
-    private static void addAccessKey(AccessKeyRecord key, MutableRows rows) {
-        ControlView view = new ControlView(rows);
-        view.tenant(key.tenant());
-        if (view.accessKey(key.accessKey()) != null) {
-            throw new StoreException(Refusal.INVALID_REQUEST, "That access key exists already");
-        }
-        if (view.counts().accessKeys() >= Limits.ACCESS_KEYS) {
-            throw new StoreException(Refusal.INVALID_REQUEST,
-                    "The cluster has " + Limits.ACCESS_KEYS + " access keys, which is the limit");
-        }
-        put(rows, ControlKeys.accessKey(key.accessKey()), key, AccessKeyRecord::write);
-        countAccessKeys(rows, 1);
+    private static void addAccessKey(AccessKeyRecord key, ControlEdit edit) {
+        edit.view.tenant(key.tenant());
+        require(edit.view.accessKey(key.accessKey()) == null, "That access key exists already");
+        require(edit.add(Tally.ACCESS_KEYS, 1) <= Limits.ACCESS_KEYS,
+                "The cluster has " + Limits.ACCESS_KEYS + " access keys, which is the limit");
+        edit.put(ControlKeys.accessKey(key.accessKey()), key, AccessKeyRecord::write);
     }
 
-    private static void removeAccessKey(String accessKey, MutableRows rows) {
-        AccessKeyRecord key = new ControlView(rows).accessKey(accessKey);
+    private static void removeAccessKey(String accessKey, ControlEdit edit) {
+        AccessKeyRecord key = edit.view.accessKey(accessKey);
         if (key == null) {
             throw new StoreException(Refusal.NO_SUCH_ACCESS_KEY, "There is no such access key");
         }
-        if (key.root()) {
-            throw new StoreException(Refusal.INVALID_REQUEST, "The root key cannot be deleted");
-        }
-        rows.delete(ControlKeys.accessKey(accessKey));
-        countAccessKeys(rows, -1);
-    }
-
-    private static long addBucket(BucketRecord bucket, MutableRows rows) {
-        ControlView view = new ControlView(rows);
-        view.tenant(bucket.tenant());
-        if (view.bucket(bucket.name()) != null) {
-            throw new StoreException(Refusal.BUCKET_EXISTS, "The bucket " + bucket.name() + " exists already");
-        }
-        Counts counts = view.counts();
-        if (counts.buckets() >= Limits.BUCKETS) {
-            throw new StoreException(Refusal.TOO_MANY_BUCKETS,
-                    "The cluster has " + Limits.BUCKETS + " buckets, which is the limit");
-        }
-        long id = counts.lastBucketId() + 1;
-        put(rows, ControlKeys.bucket(bucket.name()), bucket.withId(id), BucketRecord::write);
-        put(rows, ControlKeys.COUNTS, new Counts(id, counts.buckets() + 1, counts.accessKeys()), Counts::write);
-        return id;
-    }
-
-    private static void removeBucket(String name, long id, MutableRows rows) {
-        ControlView view = new ControlView(rows);
-        BucketRecord bucket = view.bucket(name);
-        if (bucket != null && bucket.id() == id) {
-            Counts counts = view.counts();
-            rows.delete(ControlKeys.bucket(name));
-            put(rows, ControlKeys.COUNTS,
-                    new Counts(counts.lastBucketId(), counts.buckets() - 1, counts.accessKeys()), Counts::write);
-        }
-    }
-
-    private static void countAccessKeys(MutableRows rows, int change) {
-        Counts counts = new ControlView(rows).counts();
-        put(rows, ControlKeys.COUNTS,
-                new Counts(counts.lastBucketId(), counts.buckets(), counts.accessKeys() + change), Counts::write);
-    }
-
-    private static <T> void put(MutableRows rows, byte[] key, T row, BiConsumer<T, Encoder> writer) {
-        rows.put(key, new Encoder().with(row, writer).toBytes());
+        require(!key.root(), "The root key cannot be deleted");
+        edit.delete(ControlKeys.accessKey(accessKey));
+        edit.add(Tally.ACCESS_KEYS, -1);
     }
 }

@@ -1,13 +1,15 @@
 package io.skerry.server.control;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Id;
 import io.skerry.server.kv.Cursor;
 import io.skerry.server.kv.Rows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,10 @@ public final class ControlView {
         return table(ControlKeys.ACCESS_KEYS, AccessKeyRecord::read);
     }
 
+    public AccessKeyRecord rootKey() {
+        return accessKeys().stream().filter(AccessKeyRecord::root).findAny().orElseThrow();
+    }
+
     public @Nullable BucketRecord bucket(String name) {
         return row(ControlKeys.bucket(name), BucketRecord::read);
     }
@@ -48,8 +54,29 @@ public final class ControlView {
         return table(ControlKeys.BUCKETS, BucketRecord::read);
     }
 
-    Counts counts() {
-        return Objects.requireNonNullElse(row(ControlKeys.COUNTS, Counts::read), Counts.ZERO);
+    public @Nullable NodeRecord node(Id node) {
+        return row(ControlKeys.node(node), NodeRecord::read);
+    }
+
+    /** Removed ones too. */
+    public List<NodeRecord> nodes() {
+        return table(ControlKeys.NODES, NodeRecord::read);
+    }
+
+    public @Nullable GroupRecord group(int number) {
+        return row(ControlKeys.group(number), GroupRecord::read);
+    }
+
+    public List<GroupRecord> groups() {
+        return table(ControlKeys.GROUPS, GroupRecord::read);
+    }
+
+    public ScrubRecord scrub() {
+        return requireNonNullElse(row(ControlKeys.SCRUB, ScrubRecord::read), new ScrubRecord(0, 0));
+    }
+
+    public long tally(Tally tally) {
+        return requireNonNullElse(row(ControlKeys.tally(tally), Decoder::number), 0L);
     }
 
     private <T> @Nullable T row(byte[] key, Function<Decoder, T> reader) {

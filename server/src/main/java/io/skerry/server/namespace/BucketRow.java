@@ -2,23 +2,48 @@ package io.skerry.server.namespace;
 
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
+import java.util.Collections;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A bucket's state and counters. The command being applied changes them in place. */
 public final class BucketRow {
     private static final int FORMAT = 1;
     private static final int NOBODY = 65534;
 
-    /** Stored by position, so new states go last. A bucket only moves forward, and its row is never removed. */
+    /** Stored by position, so new states go last. A shard never removes a bucket's row. */
     public enum State {
         LIVE,
-        /** Deleted, with rows or pieces still to be removed. */
+        /** Deleted for good, with rows still to be removed. */
         DELETED,
-        PURGED
+        PURGED,
+        /** Live, and journalling its changes while its rows are copied to another shard. */
+        LEAVING,
+        /** Refusing everything while the last of them are. */
+        FROZEN,
+        /** Live in another shard, with rows still to be removed here. */
+        DEPARTED,
+        VACATED,
+        /** Being copied here. */
+        ARRIVING;
+
+        public boolean isLive() {
+            return this == LIVE || this == LEAVING;
+        }
+
+        public boolean isDeleted() {
+            return this == DELETED || this == PURGED;
+        }
+
+        public boolean needsPurge() {
+            return this == DELETED || this == DEPARTED;
+        }
     }
 
     State state = State.LIVE;
     long epoch = 1;
-    /** The source of inode numbers, cookies, upload numbers and places in the garbage queue. */
+    /** The source of inode numbers, cookies, upload numbers and places in the garbage queue and the journal. */
     long lastNumber = Inode.ROOT;
     long objects;
     long bytes;
@@ -29,6 +54,17 @@ public final class BucketRow {
     int gid = NOBODY;
     int fileMode = 0666;
     int directoryMode = 0777;
+    Rescan rescan = new Rescan(0, null, 0, 0);
+    Scrub scrub = Scrub.finished(0);
+    /** The length of each lane of the repair queue that is not empty. */
+    final NavigableMap<Urgency, Long> repairs = new TreeMap<>();
+    /** The number of the latest move that this shard had a part in. */
+    long move;
+    /** While it is arriving. */
+    @Nullable
+    Transfer transfer;
+    /** Where a purge goes on, so that no scan wades through the rows that were just deleted. */
+    byte[] purgeFrom = Bytes.EMPTY;
 
     BucketRow() {}
 
@@ -62,6 +98,27 @@ public final class BucketRow {
         return stagedStreams > 0;
     }
 
+    public Rescan rescan() {
+        return rescan;
+    }
+
+    public Scrub scrub() {
+        return scrub;
+    }
+
+    /** How many chunks wait for repair, the most urgent first. */
+    public NavigableMap<Urgency, Long> repairs() {
+        return Collections.unmodifiableNavigableMap(repairs);
+    }
+
+    public long move() {
+        return move;
+    }
+
+    public @Nullable Transfer transfer() {
+        return transfer;
+    }
+
     long nextNumber() {
         return ++lastNumber;
     }
@@ -69,7 +126,10 @@ public final class BucketRow {
     @SuppressWarnings("EnumOrdinal")
     void write(Encoder out) {
         out.tag(FORMAT).tag(state.ordinal()).number(epoch).number(lastNumber).number(objects).number(bytes)
-                .number(garbage).number(stagedStreams).number(uid).number(gid).number(fileMode).number(directoryMode);
+                .number(garbage).number(stagedStreams).number(uid).number(gid).number(fileMode).number(directoryMode)
+                .with(rescan, Rescan::write).with(scrub, Scrub::write)
+                .list(repairs.entrySet(), (lane, to) -> to.with(lane.getKey(), Urgency::write).number(lane.getValue()))
+                .number(move).optional(transfer, Transfer::write).bytes(purgeFrom);
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -87,6 +147,14 @@ public final class BucketRow {
         row.gid = (int) in.number();
         row.fileMode = in.count();
         row.directoryMode = in.count();
+        row.rescan = Rescan.read(in);
+        row.scrub = Scrub.read(in);
+        for (int lanes = in.count(); lanes > 0; lanes--) {
+            row.repairs.put(Urgency.read(in), in.number());
+        }
+        row.move = in.number();
+        row.transfer = in.optional(Transfer::read);
+        row.purgeFrom = in.bytes();
         return row;
     }
 }

@@ -1,6 +1,7 @@
 package io.skerry.server.namespace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.skerry.api.ListQuery;
 import io.skerry.api.ObjectInfo;
@@ -32,6 +33,10 @@ public final class BucketView {
         return new StoreException(Refusal.NO_SUCH_BUCKET, "The bucket does not exist");
     }
 
+    public static StoreException moving() {
+        return new StoreException(Refusal.MOVING, "The bucket is moving to another shard: try again");
+    }
+
     public static StoreException noSuchKey() {
         return new StoreException(Refusal.NO_SUCH_KEY, "The key does not exist");
     }
@@ -47,22 +52,30 @@ public final class BucketView {
     }
 
     public BucketRow liveBucket() {
+        BucketRow bucket = knownBucket();
+        if (!bucket.state.isLive()) {
+            // The rows of a bucket that is on its way in or out are no answer, not even "no such row".
+            throw bucket.state.isDeleted() ? noSuchBucket() : moving();
+        }
+        return bucket;
+    }
+
+    BucketRow knownBucket() {
         BucketRow bucket = bucket();
-        if (bucket == null || bucket.state != BucketRow.State.LIVE) {
+        if (bucket == null) {
             throw noSuchBucket();
         }
         return bucket;
     }
 
-    /** The object at a key. The bucket's row is read only on a miss: a deleted bucket has no objects. */
     public @Nullable StoredObject object(String key) {
+        liveBucket();
         byte[] path = key.getBytes(UTF_8);
         long inode = Inode.ROOT;
         for (int at = 0; at < path.length;) {
             byte[] name = Bytes.nameAt(path, at);
             Entry entry = entry(inode, name);
             if (entry == null) {
-                liveBucket();
                 return null;
             }
             inode = entry.inode();
@@ -107,6 +120,29 @@ public final class BucketView {
 
     public @Nullable ChunkRow chunk(Id chunk) {
         return row(keys.chunk(chunk), ChunkRow::read);
+    }
+
+    /** The chunks from that id on. */
+    public List<Chunk> chunks(Id from, int limit) {
+        List<Chunk> found = new ArrayList<>();
+        try (Cursor cursor = rows.scan(keys.chunk(from), Rows.endOf(keys.chunks()))) {
+            while (found.size() < limit && cursor.next()) {
+                found.add(new Chunk(Keys.lastId(cursor.key()), ChunkRow.read(new Decoder(cursor.value()))));
+            }
+        }
+        return found;
+    }
+
+    /** The chunks in one lane of the repair queue, from that id on. */
+    public List<Chunk> queuedChunks(Urgency urgency, Id from, int limit) {
+        List<Chunk> found = new ArrayList<>();
+        try (Cursor cursor = rows.scan(keys.repair(urgency, from), Rows.endOf(keys.repairs(urgency)))) {
+            while (found.size() < limit && cursor.next()) {
+                Id id = Keys.lastId(cursor.key());
+                found.add(new Chunk(id, requireNonNull(chunk(id))));
+            }
+        }
+        return found;
     }
 
     public List<StagedStream> stagedStreams(Predicate<StagedStream> wanted, int limit) {

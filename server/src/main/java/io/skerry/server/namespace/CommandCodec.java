@@ -5,20 +5,32 @@ import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.FormatException;
 import io.skerry.server.namespace.ShardCommand.AbandonStream;
 import io.skerry.server.namespace.ShardCommand.AbortUpload;
+import io.skerry.server.namespace.ShardCommand.BadPiece;
+import io.skerry.server.namespace.ShardCommand.BeginRescan;
 import io.skerry.server.namespace.ShardCommand.CompleteUpload;
 import io.skerry.server.namespace.ShardCommand.CreateUpload;
 import io.skerry.server.namespace.ShardCommand.DeleteBucket;
 import io.skerry.server.namespace.ShardCommand.DeleteObjects;
+import io.skerry.server.namespace.ShardCommand.Depart;
 import io.skerry.server.namespace.ShardCommand.EndEpoch;
+import io.skerry.server.namespace.ShardCommand.Expect;
+import io.skerry.server.namespace.ShardCommand.Finding;
 import io.skerry.server.namespace.ShardCommand.Found;
-import io.skerry.server.namespace.ShardCommand.MarkPurged;
+import io.skerry.server.namespace.ShardCommand.Freeze;
+import io.skerry.server.namespace.ShardCommand.Leave;
+import io.skerry.server.namespace.ShardCommand.MarkDamaged;
+import io.skerry.server.namespace.ShardCommand.Mend;
+import io.skerry.server.namespace.ShardCommand.Mending;
 import io.skerry.server.namespace.ShardCommand.OpenBucket;
 import io.skerry.server.namespace.ShardCommand.PartVersion;
-import io.skerry.server.namespace.ShardCommand.PurgeRows;
+import io.skerry.server.namespace.ShardCommand.Purge;
 import io.skerry.server.namespace.ShardCommand.PutObject;
 import io.skerry.server.namespace.ShardCommand.PutPart;
 import io.skerry.server.namespace.ShardCommand.Reap;
+import io.skerry.server.namespace.ShardCommand.Rescanned;
+import io.skerry.server.namespace.ShardCommand.Scrubbed;
 import io.skerry.server.namespace.ShardCommand.StageExtents;
+import io.skerry.server.namespace.ShardCommand.TakeRows;
 
 /** The form of shard commands in the log. A tag's meaning never changes: new behaviour takes a new tag. */
 final class CommandCodec {
@@ -27,10 +39,11 @@ final class CommandCodec {
     static Encoder write(ShardCommand command, Encoder out) {
         return switch (command) {
             case Found(var cluster) -> out.tag(1).id(cluster);
-            case OpenBucket() -> out.tag(2);
+            case OpenBucket(var generation, var spares, var scrub) -> out.tag(2).number(generation).number(spares)
+                    .number(scrub);
             case DeleteBucket() -> out.tag(3);
-            case PurgeRows(var from) -> out.tag(4).bytes(from);
-            case MarkPurged() -> out.tag(5);
+            case Purge() -> out.tag(4);
+            case BeginRescan(var generation) -> out.tag(5).number(generation);
             case PutObject(var key, var description, var draft, var precondition) -> out.tag(6).text(key)
                     .with(description, Description::write).with(draft, Draft::write)
                     .with(precondition, ValueCodec::writePrecondition);
@@ -52,6 +65,20 @@ final class CommandCodec {
             case AbortUpload(var key, var upload) -> out.tag(13).text(key).id(upload);
             case Reap(var numbers) -> out.tag(14).list(numbers, (number, to) -> to.number(number));
             case EndEpoch(var epoch) -> out.tag(15).number(epoch);
+            case Rescanned(var generation, var findings, var next, var spares) -> out.tag(16).number(generation)
+                    .list(findings, (each, to) -> to.id(each.chunk()).with(each.urgency(), Urgency::write))
+                    .optional(next, (id, to) -> to.id(id)).number(spares);
+            case Mend(var mendings) -> out.tag(17).list(mendings,
+                    (each, to) -> to.id(each.chunk()).with(each.before(), Blob::write).with(each.after(), Blob::write)
+                            .number(each.settledIn()).with(each.urgency(), Urgency::write));
+            case MarkDamaged(var pieces) -> out.tag(18).list(pieces,
+                    (each, to) -> to.id(each.chunk()).id(each.blob()).with(each.piece(), Blob.Placement::write));
+            case Scrubbed(var scrub) -> out.tag(19).with(scrub, Scrub::write);
+            case Leave(var move) -> out.tag(20).number(move);
+            case Expect(var move) -> out.tag(21).number(move);
+            case TakeRows(var move, var page) -> out.tag(22).number(move).with(page, RowPage::write);
+            case Freeze(var move) -> out.tag(23).number(move);
+            case Depart(var move) -> out.tag(24).number(move);
         };
     }
 
@@ -59,10 +86,10 @@ final class CommandCodec {
         int tag = in.tag();
         return switch (tag) {
             case 1 -> new Found(in.id());
-            case 2 -> new OpenBucket();
+            case 2 -> new OpenBucket(in.number(), in.count(), in.number());
             case 3 -> new DeleteBucket();
-            case 4 -> new PurgeRows(in.bytes());
-            case 5 -> new MarkPurged();
+            case 4 -> new Purge();
+            case 5 -> new BeginRescan(in.number());
             case 6 -> new PutObject(in.text(), Description.read(in), Draft.read(in), ValueCodec.readPrecondition(in));
             case 7 -> new DeleteObjects(in.list(Decoder::text), ValueCodec.readPrecondition(in));
             case 8 -> new StageExtents(in.id(), in.id(), in.number(), in.list(Reference::read));
@@ -76,6 +103,17 @@ final class CommandCodec {
             case 13 -> new AbortUpload(in.text(), in.id());
             case 14 -> new Reap(in.list(Decoder::number));
             case 15 -> new EndEpoch(in.number());
+            case 16 -> new Rescanned(in.number(), in.list(from -> new Finding(from.id(), Urgency.read(from))),
+                    in.optional(Decoder::id), in.count());
+            case 17 -> new Mend(in.list(from -> new Mending(from.id(), Blob.read(from), Blob.read(from), from.number(),
+                    Urgency.read(from))));
+            case 18 -> new MarkDamaged(in.list(from -> new BadPiece(from.id(), from.id(), Blob.Placement.read(from))));
+            case 19 -> new Scrubbed(Scrub.read(in));
+            case 20 -> new Leave(in.number());
+            case 21 -> new Expect(in.number());
+            case 22 -> new TakeRows(in.number(), RowPage.read(in));
+            case 23 -> new Freeze(in.number());
+            case 24 -> new Depart(in.number());
             default -> throw new FormatException(
                     "The log holds shard command " + tag + ", which this build does not know: run a newer Skerry");
         };

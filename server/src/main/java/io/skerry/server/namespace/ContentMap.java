@@ -17,6 +17,11 @@ public final class ContentMap {
         this.view = view;
     }
 
+    static ContentMap ofLive(BucketView view) {
+        view.liveBucket();
+        return new ContentMap(view);
+    }
+
     /**
      * The first slices of a range that is not empty, cut to fit it: at least one, and at most {@code limit}. Ask again
      * for the rest.

@@ -17,7 +17,7 @@ final class Edit {
     final BucketRow bucket;
     /** The proposer's time, in nanoseconds since 1970. It is recorded, and never decides anything. */
     final long now;
-    private final MutableRows rows;
+    final MutableRows rows;
 
     Edit(MutableRows rows, BucketView view, BucketRow bucket, long now) {
         this.rows = rows;

@@ -18,6 +18,11 @@ record Keys(long bucket) {
         return new Encoder(Long.BYTES).fixed(bucket + 1).toBytes();
     }
 
+    /** Where to go on through the rows after the bucket's own. Empty is the start. */
+    byte[] rowsFrom(byte[] key) {
+        return key.length == 0 ? Bytes.successor(bucketRow()) : key;
+    }
+
     byte[] entry(long directory, byte[] name) {
         return table('e', Long.BYTES + name.length).fixed(directory).raw(name).toBytes();
     }
@@ -28,6 +33,10 @@ record Keys(long bucket) {
 
     byte[] inode(long number) {
         return table('i', Long.BYTES).fixed(number).toBytes();
+    }
+
+    byte[] chunks() {
+        return table('k', 0).toBytes();
     }
 
     byte[] chunk(Id chunk) {
@@ -82,6 +91,24 @@ record Keys(long bucket) {
 
     byte[] garbage(long number) {
         return table('g', Long.BYTES).fixed(number).toBytes();
+    }
+
+    byte[] repairs(Urgency urgency) {
+        return table('q', 1).with(urgency, Urgency::write).toBytes();
+    }
+
+    byte[] repair(Urgency urgency, Id chunk) {
+        return table('q', 1 + Id.BYTES).with(urgency, Urgency::write).id(chunk).toBytes();
+    }
+
+    /** Sorts after the bucket's other tables, so that a move can leave it behind. */
+    byte[] journal(long number) {
+        return table('z', Long.BYTES).fixed(number).toBytes();
+    }
+
+    /** The id with which a key ends. */
+    static Id lastId(byte[] key) {
+        return new Decoder(key, key.length - Id.BYTES).id();
     }
 
     /** The number with which a key ends. */

@@ -3,7 +3,6 @@ package io.skerry.server.namespace;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.kv.Rows;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -36,12 +35,18 @@ final class Reaping {
         }
     }
 
-    /** Removes rows of a deleted bucket, from a key on. Returns the key to go on from, or nothing at the end. */
-    byte[] purge(byte[] from) {
-        byte[] first = Bytes.successor(edit.keys.bucketRow());
-        List<Map.Entry<byte[], byte[]>> taken = edit.take(Arrays.compareUnsigned(from, first) > 0 ? from : first,
-                edit.keys.endOfBucket(), budget);
-        return taken.size() < budget ? Bytes.EMPTY : taken.getLast().getKey();
+    /** Removes more rows of a bucket that was deleted or has departed, and notes when only its own is left. */
+    void purge() {
+        BucketRow bucket = edit.bucket;
+        if (!bucket.state.needsPurge()) {
+            return;
+        }
+        List<Map.Entry<byte[], byte[]>> taken = edit.take(edit.keys.rowsFrom(bucket.purgeFrom), edit.keys.endOfBucket(),
+                budget);
+        bucket.purgeFrom = taken.size() < budget ? Bytes.EMPTY : taken.getLast().getKey();
+        if (taken.size() < budget) {
+            bucket.state = bucket.state.isDeleted() ? BucketRow.State.PURGED : BucketRow.State.VACATED;
+        }
     }
 
     private boolean dismantle(Garbage garbage) {
@@ -51,7 +56,7 @@ final class Reaping {
             case CHUNK -> {
                 ChunkRow row = edit.view.chunk(id);
                 if (row != null && row.references() == 0 && row.garbageNumber() == garbage.number()) {
-                    edit.delete(edit.keys.chunk(id));
+                    new Repairs(edit).replace(id, row, null);
                 }
                 yield true;
             }

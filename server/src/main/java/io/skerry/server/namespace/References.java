@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** Counts the uses of chunks, in the same command as the rows that use them. */
 final class References {
     private final Edit edit;
+    private final Repairs repairs;
 
     References(Edit edit) {
         this.edit = edit;
+        this.repairs = new Repairs(edit);
     }
 
     /** Adds to a stream that is still being written. At offset 0 that starts it. */
@@ -67,7 +69,8 @@ final class References {
             throw new IllegalStateException("Chunk " + chunk + " is released more often than it was used");
         }
         long left = row.references() - 1;
-        save(chunk, new ChunkRow(left, left == 0 ? edit.discard(Garbage.Kind.CHUNK, chunk, null) : 0, row.blob()));
+        repairs.replace(chunk, row,
+                row.withReferences(left, left == 0 ? edit.discard(Garbage.Kind.CHUNK, chunk, null) : 0));
     }
 
     private long append(Id stream, long offset, List<Reference> references) {
@@ -99,28 +102,25 @@ final class References {
         Id chunk = reference.slice().chunk();
         ChunkRow row = edit.view.chunk(chunk);
         Blob arrived = reference.blob();
-        if (arrived != null) {
-            checkEpochs(arrived);
+        if (arrived == null) {
+            if (row == null) {
+                throw ContentMap.reclaimed();
+            }
+            repairs.replace(chunk, row, row.withReferences(row.references() + 1, 0));
+            return;
         }
-        if (row != null) {
-            Blob kept = arrived == null ? row.blob() : keepOne(chunk, row.blob(), arrived);
-            save(chunk, new ChunkRow(row.references() + 1, 0, kept));
-        } else if (arrived != null) {
-            save(chunk, new ChunkRow(1, 0, arrived));
-        } else {
-            throw ContentMap.reclaimed();
-        }
+        checkEpochs(arrived);
+        ChunkRow fresh = new ChunkRow(1, 0, arrived, repairs.urgencyOf(reference.settledIn(), arrived.spares()));
+        repairs.replace(chunk, row,
+                row == null ? fresh : keepOne(chunk, row, fresh).withReferences(row.references() + 1, 0));
     }
 
     /** Prefers the new sealing of a known chunk, since the old one may have decayed unnoticed. */
-    private Blob keepOne(Id chunk, Blob old, Blob arrived) {
-        boolean asWellProtected = spares(arrived) >= spares(old);
-        edit.discard(Garbage.Kind.BLOB, chunk, asWellProtected ? old : arrived);
-        return asWellProtected ? arrived : old;
-    }
-
-    private static int spares(Blob blob) {
-        return blob.pieces().size() - blob.dataPieces();
+    private ChunkRow keepOne(Id chunk, ChunkRow old, ChunkRow fresh) {
+        int oldSpares = old.queued() == null ? old.blob().spares() : old.queued().spares();
+        boolean asWellProtected = fresh.queued() == null || fresh.blob().spares() >= oldSpares;
+        edit.discard(Garbage.Kind.BLOB, chunk, (asWellProtected ? old : fresh).blob());
+        return asWellProtected ? fresh : old;
     }
 
     private void checkEpochs(Blob blob) {
@@ -132,7 +132,5 @@ final class References {
         }
     }
 
-    private void save(Id chunk, ChunkRow row) {
-        edit.put(edit.keys.chunk(chunk), row, ChunkRow::write);
-    }
+    
 }

@@ -18,55 +18,88 @@ public sealed interface ShardCommand {
     /** The most path components that those keys may have together. */
     int MAX_COMPONENTS = 2048;
 
+    /** Refused with NO_SUCH_BUCKET or MOVING unless the bucket is live in this shard. */
+    sealed interface OfLiveBucket extends ShardCommand {}
+
     /** In scope 0: makes the shard this cluster's, so that a lost one is never mistaken for an empty one. */
     record Found(Id cluster) implements ShardCommand {}
 
-    /** Creates the bucket, unless it was ever created. */
-    record OpenBucket() implements ShardCommand {}
+    /** Creates the bucket, unless it was ever created. Being empty, it has finished that rescan and that scrub. */
+    record OpenBucket(long generation, int spares, long scrub) implements ShardCommand {}
 
     /** Turns a bucket without objects into a permanent tombstone. */
-    record DeleteBucket() implements ShardCommand {}
+    record DeleteBucket() implements OfLiveBucket {}
 
-    /** Removes some of a deleted bucket's rows. Returns what to pass next time: nothing at first and at the end. */
-    @SuppressWarnings("ArrayRecordComponent")
-    record PurgeRows(byte[] from) implements ShardCommand {}
+    /** Removes some of the rows of a bucket that was deleted or has departed. */
+    record Purge() implements ShardCommand {}
 
-    /** Notes that a deleted bucket's rows and pieces are gone. */
-    record MarkPurged() implements ShardCommand {}
+    record PutObject(String key, Description description, Draft draft,
+            Precondition precondition) implements OfLiveBucket {}
 
-    record PutObject(String key, Description description, Draft draft, Precondition precondition)
-            implements
-                ShardCommand {}
-
-    record DeleteObjects(List<String> keys, Precondition precondition) implements ShardCommand {}
+    record DeleteObjects(List<String> keys, Precondition precondition) implements OfLiveBucket {}
 
     /** Commits the next references of a long body, ahead of the command that publishes it. */
-    record StageExtents(Id stream, Id node, long offset, List<Reference> references) implements ShardCommand {}
+    record StageExtents(Id stream, Id node, long offset, List<Reference> references) implements OfLiveBucket {}
 
-    record AbandonStream(Id stream) implements ShardCommand {}
+    record AbandonStream(Id stream) implements OfLiveBucket {}
 
     /** Returns the upload's id. */
-    record CreateUpload(String key, ObjectMetadata metadata, @Nullable ChecksumPlan plan) implements ShardCommand {}
+    record CreateUpload(String key, ObjectMetadata metadata, @Nullable ChecksumPlan plan) implements OfLiveBucket {}
 
-    record PutPart(String key, Id upload, int number, String etag, @Nullable Checksum checksum, Draft draft)
-            implements
-                ShardCommand {}
+    record PutPart(String key, Id upload, int number, String etag, @Nullable Checksum checksum,
+            Draft draft) implements OfLiveBucket {}
 
     /** The proposer worked out the ETag and checksum from exactly these versions of the parts. */
     record CompleteUpload(String key, Id upload, List<PartVersion> parts, String etag, @Nullable Checksum checksum,
-            Precondition precondition) implements ShardCommand {}
+            Precondition precondition) implements OfLiveBucket {}
 
     record PartVersion(int number, long serial) {}
 
-    record AbortUpload(String key, Id upload) implements ShardCommand {}
+    record AbortUpload(String key, Id upload) implements OfLiveBucket {}
 
     /** Works on these places of the garbage queue. */
-    record Reap(List<Long> numbers) implements ShardCommand {}
+    record Reap(List<Long> numbers) implements OfLiveBucket {}
 
     /** Moves to the next epoch, if the bucket is still in this one. */
-    record EndEpoch(long epoch) implements ShardCommand {}
+    record EndEpoch(long epoch) implements OfLiveBucket {}
 
-    /** The path components, references, parts and garbage rows that it may touch. Each stands for a few rows. */
+    /** Starts a rescan from the first chunk, unless one for this generation or a later one has been started. */
+    record BeginRescan(long generation) implements OfLiveBucket {}
+
+    /** Queues what a rescan found before {@code next}. With that null, it ends, and the rest have {@code spares}. */
+    record Rescanned(long generation, List<Finding> findings, @Nullable Id next, int spares) implements OfLiveBucket {}
+
+    record Finding(Id chunk, Urgency urgency) {}
+
+    /** Swaps chunks' pieces by compare-and-set. Returns a flag for each, which says whether it was swapped. */
+    record Mend(List<Mending> mendings) implements OfLiveBucket {}
+
+    /** {@code settledIn} is as in a {@link Reference}. Unless that settles the chunk, it stays queued. */
+    record Mending(Id chunk, Blob before, Blob after, long settledIn, Urgency urgency) {}
+
+    /** Marks the pieces that are still listed as they were when found bad, and queues their chunks. */
+    record MarkDamaged(List<BadPiece> pieces) implements OfLiveBucket {}
+
+    record BadPiece(Id chunk, Id blob, Blob.Placement piece) {}
+
+    record Scrubbed(Scrub scrub) implements OfLiveBucket {}
+
+    /** The first step of a move, in the old shard: from now on changes are journalled. */
+    record Leave(long move) implements ShardCommand {}
+
+    /** The second, in the new shard. */
+    record Expect(long move) implements ShardCommand {}
+
+    /** In the new shard, for each page. The last one makes the bucket live there. */
+    record TakeRows(long move, RowPage page) implements ShardCommand {}
+
+    /** In the old shard, once the new one has caught up. */
+    record Freeze(long move) implements ShardCommand {}
+
+    /** In the old shard, once the bucket is live in the new one. */
+    record Depart(long move) implements ShardCommand {}
+
+    /** The path components, references, parts, chunks and other items that it may touch. Each stands for a few rows. */
     default int weight() {
         return switch (this) {
             case PutObject put -> components(put.key()) + put.draft().tail().size();
@@ -75,7 +108,11 @@ public sealed interface ShardCommand {
             case PutPart part -> 1 + part.draft().tail().size();
             case CompleteUpload complete -> components(complete.key()) + complete.parts().size();
             case Reap _ -> Reaping.ROWS_PER_COMMAND;
-            case PurgeRows _ -> Reaping.ROWS_PER_COMMAND;
+            case Purge _ -> Reaping.ROWS_PER_COMMAND;
+            case Rescanned rescanned -> rescanned.findings().size();
+            case Mend mend -> mend.mendings().size();
+            case MarkDamaged mark -> mark.pieces().size();
+            case TakeRows take -> take.page().rows().size();
             default -> 1;
         };
     }

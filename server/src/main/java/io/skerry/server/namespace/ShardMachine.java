@@ -6,23 +6,36 @@ import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.kv.MutableRows;
+import io.skerry.server.kv.Rows;
+import io.skerry.server.kv.WatchedRows;
 import io.skerry.server.namespace.BucketRow.State;
 import io.skerry.server.namespace.ShardCommand.AbandonStream;
 import io.skerry.server.namespace.ShardCommand.AbortUpload;
+import io.skerry.server.namespace.ShardCommand.BeginRescan;
 import io.skerry.server.namespace.ShardCommand.CompleteUpload;
 import io.skerry.server.namespace.ShardCommand.CreateUpload;
 import io.skerry.server.namespace.ShardCommand.DeleteBucket;
 import io.skerry.server.namespace.ShardCommand.DeleteObjects;
+import io.skerry.server.namespace.ShardCommand.Depart;
 import io.skerry.server.namespace.ShardCommand.EndEpoch;
+import io.skerry.server.namespace.ShardCommand.Expect;
 import io.skerry.server.namespace.ShardCommand.Found;
-import io.skerry.server.namespace.ShardCommand.MarkPurged;
+import io.skerry.server.namespace.ShardCommand.Freeze;
+import io.skerry.server.namespace.ShardCommand.Leave;
+import io.skerry.server.namespace.ShardCommand.MarkDamaged;
+import io.skerry.server.namespace.ShardCommand.Mend;
+import io.skerry.server.namespace.ShardCommand.OfLiveBucket;
 import io.skerry.server.namespace.ShardCommand.OpenBucket;
-import io.skerry.server.namespace.ShardCommand.PurgeRows;
+import io.skerry.server.namespace.ShardCommand.Purge;
 import io.skerry.server.namespace.ShardCommand.PutObject;
 import io.skerry.server.namespace.ShardCommand.PutPart;
 import io.skerry.server.namespace.ShardCommand.Reap;
+import io.skerry.server.namespace.ShardCommand.Rescanned;
+import io.skerry.server.namespace.ShardCommand.Scrubbed;
 import io.skerry.server.namespace.ShardCommand.StageExtents;
+import io.skerry.server.namespace.ShardCommand.TakeRows;
 import io.skerry.server.raft.Machine;
+import java.util.function.Consumer;
 
 /** Applies {@link ShardCommand}s. */
 public final class ShardMachine implements Machine {
@@ -32,42 +45,70 @@ public final class ShardMachine implements Machine {
         long now = in.fixed();
         ShardCommand command = CommandCodec.read(in);
         BucketView view = new BucketView(rows, scope);
-        if (command instanceof Found(Id cluster)) {
-            rows.put(Keys.SHARD, new Encoder().tag(ShardView.FORMAT).id(cluster).toBytes());
-            return Bytes.EMPTY;
+        switch (command) {
+            case OfLiveBucket change -> {
+                return applyToLive(change, new Edit(rows, view, view.liveBucket(), now));
+            }
+            case Found(Id cluster) -> rows.put(Keys.SHARD, new Encoder().tag(ShardView.FORMAT).id(cluster).toBytes());
+            case OpenBucket open -> open(open, rows, view, now);
+            case Purge _ -> {
+                Edit edit = new Edit(rows, view, view.knownBucket(), now);
+                new Reaping(edit).purge();
+                edit.saveBucket();
+            }
+            case Leave(long move) -> change(rows, view, bucket -> Moving.leave(bucket, move));
+            case Freeze(long move) -> change(rows, view,
+                    bucket -> Moving.advance(bucket, move, State.LEAVING, State.FROZEN));
+            case Depart(long move) -> change(rows, view,
+                    bucket -> Moving.advance(bucket, move, State.FROZEN, State.DEPARTED));
+            case Expect(long move) -> save(rows, view, Moving.expect(view.bucket(), move));
+            case TakeRows(long move, RowPage page) -> save(rows, view,
+                    Moving.take(view.knownBucket(), move, page, rows));
         }
-        if (command instanceof OpenBucket && view.bucket() != null) {
-            return Bytes.EMPTY;
+        return Bytes.EMPTY;
+    }
+
+    @Override
+    public byte[] answer(byte[] query, Rows rows) {
+        return LookupCodec.answer(query, rows);
+    }
+
+    private static void open(OpenBucket command, MutableRows rows, BucketView view, long now) {
+        if (view.bucket() == null) {
+            Edit edit = new Edit(rows, view, new BucketRow(), now);
+            edit.bucket.rescan = new Rescan(command.generation(), null, command.generation(), command.spares());
+            edit.bucket.scrub = Scrub.finished(command.scrub());
+            new Tree(edit).createRoot();
+            edit.saveBucket();
         }
-        Edit edit = new Edit(rows, view, bucketFor(command, view), now);
-        byte[] result = apply(command, edit);
+    }
+
+    private static void change(MutableRows rows, BucketView view, Consumer<BucketRow> change) {
+        BucketRow bucket = view.knownBucket();
+        change.accept(bucket);
+        save(rows, view, bucket);
+    }
+
+    private static void save(MutableRows rows, BucketView view, BucketRow bucket) {
+        new Edit(rows, view, bucket, 0).saveBucket();
+    }
+
+    private static byte[] applyToLive(OfLiveBucket command, Edit edit) {
+        byte[] result;
+        if (edit.bucket.state == State.LEAVING) {
+            WatchedRows watched = new WatchedRows(edit.rows);
+            result = run(command, new Edit(watched, edit.view, edit.bucket, edit.now));
+            Moving.journal(edit, watched.changedKeys());
+        } else {
+            result = run(command, edit);
+        }
         edit.saveBucket();
         return result;
     }
 
-    private static BucketRow bucketFor(ShardCommand command, BucketView view) {
-        if (command instanceof OpenBucket) {
-            return new BucketRow();
-        }
-        if (command instanceof PurgeRows || command instanceof MarkPurged) {
-            BucketRow bucket = view.bucket();
-            if (bucket == null || bucket.state == State.LIVE) {
-                throw new StoreException(Refusal.INVALID_REQUEST, "Only a deleted bucket can be purged");
-            }
-            return bucket;
-        }
-        return view.liveBucket();
-    }
-
-    private static byte[] apply(ShardCommand command, Edit edit) {
+    private static byte[] run(OfLiveBucket command, Edit edit) {
         switch (command) {
-            case Found _ -> throw new IllegalArgumentException("Founding concerns no bucket");
-            case OpenBucket _ -> new Tree(edit).createRoot();
             case DeleteBucket _ -> delete(edit.bucket);
-            case PurgeRows(var from) -> {
-                return new Reaping(edit).purge(from);
-            }
-            case MarkPurged _ -> edit.bucket.state = State.PURGED;
             case PutObject(var key, var description, var draft, var precondition) -> {
                 Content content = new References(edit).adopt(draft);
                 new Tree(edit).put(key, new StoredObject(draft.size(), edit.now, description, content), precondition);
@@ -85,6 +126,13 @@ public final class ShardMachine implements Machine {
             case AbortUpload abort -> new Multipart(edit).abort(abort);
             case Reap(var numbers) -> new Reaping(edit).reap(numbers);
             case EndEpoch(var epoch) -> edit.bucket.epoch += edit.bucket.epoch == epoch ? 1 : 0;
+            case BeginRescan(var generation) -> new Repairs(edit).beginRescan(generation);
+            case Rescanned rescanned -> new Repairs(edit).rescanned(rescanned);
+            case Mend(var mendings) -> {
+                return new Repairs(edit).mend(mendings);
+            }
+            case MarkDamaged(var pieces) -> new Repairs(edit).markDamaged(pieces);
+            case Scrubbed(var scrub) -> new Repairs(edit).scrubbed(scrub);
         }
         return Bytes.EMPTY;
     }
@@ -92,6 +140,9 @@ public final class ShardMachine implements Machine {
     private static void delete(BucketRow bucket) {
         if (bucket.objects > 0) {
             throw new StoreException(Refusal.BUCKET_NOT_EMPTY, "The bucket is not empty");
+        }
+        if (bucket.state == State.LEAVING) {
+            throw BucketView.moving();
         }
         bucket.state = State.DELETED;
     }

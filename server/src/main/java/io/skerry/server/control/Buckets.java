@@ -1,0 +1,88 @@
+package io.skerry.server.control;
+
+import static io.skerry.server.control.ControlEdit.require;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skerry.api.BucketSettings;
+import io.skerry.api.Limits;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+
+/** The commands about buckets' names, settings and homes. */
+final class Buckets {
+    private final ControlEdit edit;
+
+    Buckets(ControlEdit edit) {
+        this.edit = edit;
+    }
+
+    long add(BucketRecord bucket) {
+        edit.view.tenant(bucket.tenant());
+        if (edit.view.bucket(bucket.name()) != null) {
+            throw new StoreException(Refusal.BUCKET_EXISTS, "The bucket " + bucket.name() + " exists already");
+        }
+        if (edit.add(Tally.BUCKETS, 1) > Limits.BUCKETS) {
+            throw new StoreException(Refusal.TOO_MANY_BUCKETS,
+                    "The cluster has " + Limits.BUCKETS + " buckets, which is the limit");
+        }
+        checkShard(bucket.home().shard());
+        long id = edit.add(Tally.LAST_BUCKET, 1);
+        save(bucket.withId(id));
+        return id;
+    }
+
+    void remove(String name, long id) {
+        BucketRecord bucket = edit.view.bucket(name);
+        if (bucket != null && bucket.id() == id) {
+            edit.delete(ControlKeys.bucket(name));
+            edit.add(Tally.BUCKETS, -1);
+            edit.put(ControlKeys.tombstone(id), name, (text, out) -> out.text(text));
+        }
+    }
+
+    void change(ControlCommand.ChangeBucket change) {
+        BucketRecord bucket = existing(change.name());
+        BucketSettings old = bucket.settings();
+        BucketSettings changed = old.withProtection(requireNonNullElse(change.protection(), old.protection()))
+                .withDeviceClass(requireNonNullElse(change.deviceClass(), old.deviceClass()));
+        if (!changed.equals(old)) {
+            save(bucket.withSettings(changed, edit.add(Tally.GENERATION, 1)));
+        }
+    }
+
+    void beginMove(String name, int shard) {
+        BucketRecord bucket = existing(name);
+        checkShard(shard);
+        BucketRecord.Home home = bucket.home();
+        if (home.destination() != shard) {
+            require(!home.isMoving(), "The bucket " + name + " is still moving to shard " + home.movingTo());
+            save(bucket.withHome(new BucketRecord.Home(home.shard(), shard, edit.add(Tally.LAST_MOVE, 1))));
+        }
+    }
+
+    void endMove(String name, long move) {
+        BucketRecord bucket = edit.view.bucket(name);
+        if (bucket != null && bucket.home().move() == move && bucket.home().isMoving()) {
+            save(bucket.withHome(new BucketRecord.Home(bucket.home().movingTo(), 0, move)));
+        }
+    }
+
+    private void checkShard(int number) {
+        GroupRecord group = edit.view.group(number);
+        if (group == null || !group.isShard() || !group.founded()) {
+            throw new StoreException(Refusal.INVALID_ARGUMENT, "There is no shard " + number);
+        }
+    }
+
+    private BucketRecord existing(String name) {
+        BucketRecord bucket = edit.view.bucket(name);
+        if (bucket == null) {
+            throw new StoreException(Refusal.NO_SUCH_BUCKET, "The bucket does not exist");
+        }
+        return bucket;
+    }
+
+    private void save(BucketRecord bucket) {
+        edit.put(ControlKeys.bucket(bucket.name()), bucket, BucketRecord::write);
+    }
+}

@@ -1,0 +1,42 @@
+package io.skerry.server.control;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.kv.MutableRows;
+import java.util.function.BiConsumer;
+
+/** One command's work on the control state. */
+final class ControlEdit {
+    final ControlView view;
+    private final MutableRows rows;
+
+    ControlEdit(MutableRows rows) {
+        this.rows = rows;
+        this.view = new ControlView(rows);
+    }
+
+    static void require(boolean holds, String rule) {
+        if (!holds) {
+            throw new StoreException(Refusal.INVALID_REQUEST, rule);
+        }
+    }
+
+    <T> void put(byte[] key, T row, BiConsumer<T, Encoder> writer) {
+        rows.put(key, new Encoder().with(row, writer).toBytes());
+    }
+
+    void delete(byte[] key) {
+        rows.delete(key);
+    }
+
+    /** Returns the new value. */
+    long add(Tally tally, long amount) {
+        return set(tally, view.tally(tally) + amount);
+    }
+
+    long set(Tally tally, long value) {
+        rows.put(ControlKeys.tally(tally), new Encoder().number(value).toBytes());
+        return value;
+    }
+}

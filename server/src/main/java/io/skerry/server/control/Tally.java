@@ -1,0 +1,17 @@
+package io.skerry.server.control;
+
+/** The control group's counters, each a row of its own that starts at 0. They are stored by name. */
+public enum Tally {
+    /** The commands that changed anything. */
+    CHANGES,
+    BUCKETS,
+    ACCESS_KEYS,
+    LAST_BUCKET,
+    LAST_DEVICE,
+    LAST_SHARD,
+    LAST_MOVE,
+    /** Grows with whatever changes where pieces belong: the members, their devices, or a bucket's settings. */
+    GENERATION,
+    /** The generation in which the members or their devices last changed. */
+    MEMBERS_GENERATION
+}

@@ -1,0 +1,244 @@
+package io.skerry.server.namespace;
+
+import io.skerry.api.ListQuery;
+import io.skerry.api.ObjectInfo;
+import io.skerry.api.Page;
+import io.skerry.api.UploadInfo;
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.Id;
+import io.skerry.server.raft.Query;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole read of one bucket, which runs against one snapshot, here or on its shard's leader. Unless it says otherwise,
+ * it is refused with NO_SUCH_BUCKET or MOVING where the bucket is not live.
+ */
+public sealed interface Lookup<T> {
+    T run(BucketView view);
+
+    void writeAnswer(T answer, Encoder out);
+
+    T readAnswer(Decoder in);
+
+    default Query<T> in(long bucket) {
+        return new LookupCodec.Bound<>(bucket, this);
+    }
+
+    /** The bucket's own row, in whatever state. */
+    record Row() implements Lookup<Optional<BucketRow>> {
+        @Override
+        public Optional<BucketRow> run(BucketView view) {
+            return Optional.ofNullable(view.bucket());
+        }
+
+        @Override
+        public void writeAnswer(Optional<BucketRow> answer, Encoder out) {
+            out.optional(answer.orElse(null), BucketRow::write);
+        }
+
+        @Override
+        public Optional<BucketRow> readAnswer(Decoder in) {
+            return Optional.ofNullable(in.optional(BucketRow::read));
+        }
+    }
+
+    /** In scope 0: the {@link Row} of each of several buckets. */
+    record RowsOf(List<Long> buckets) implements Lookup<List<Optional<BucketRow>>> {
+        @Override
+        public List<Optional<BucketRow>> run(BucketView view) {
+            return buckets.stream().map(bucket -> new Row().run(new BucketView(view.rows, bucket))).toList();
+        }
+
+        @Override
+        public void writeAnswer(List<Optional<BucketRow>> answer, Encoder out) {
+            out.list(answer, new Row()::writeAnswer);
+        }
+
+        @Override
+        public List<Optional<BucketRow>> readAnswer(Decoder in) {
+            return in.list(new Row()::readAnswer);
+        }
+    }
+
+    /** The bucket's row, and the blob of each of these chunks that has a row. */
+    record Blobs(List<Id> chunks) implements Lookup<Blobs.Answer> {
+        public record Answer(BucketRow bucket, Map<Id, Blob> blobs) {}
+
+        @Override
+        public Answer run(BucketView view) {
+            BucketRow bucket = view.liveBucket();
+            Map<Id, Blob> blobs = new HashMap<>();
+            for (Id chunk : chunks) {
+                ChunkRow row = view.chunk(chunk);
+                if (row != null) {
+                    blobs.put(chunk, row.blob());
+                }
+            }
+            return new Answer(bucket, blobs);
+        }
+
+        @Override
+        public void writeAnswer(Answer answer, Encoder out) {
+            out.with(answer.bucket(), BucketRow::write)
+                    .list(answer.blobs().entrySet(), (each, to) -> each.getValue().write(to.id(each.getKey())));
+        }
+
+        @Override
+        public Answer readAnswer(Decoder in) {
+            Answer answer = new Answer(BucketRow.read(in), new HashMap<>());
+            for (int left = in.count(); left > 0; left--) {
+                answer.blobs().put(in.id(), Blob.read(in));
+            }
+            return answer;
+        }
+    }
+
+    /** The object at a key. */
+    record Find(String key) implements Lookup<Optional<Find.Answer>> {
+        /** {@code onlyBlob} saves most reads a second look-up. */
+        public record Answer(StoredObject object, @Nullable Blob onlyBlob) {}
+
+        @Override
+        public Optional<Answer> run(BucketView view) {
+            StoredObject object = view.object(key);
+            if (object == null) {
+                return Optional.empty();
+            }
+            return Optional.of(new Answer(object,
+                    object.content() instanceof Content.Single(Slice slice)
+                            ? new ContentMap(view).blob(slice.chunk())
+                            : null));
+        }
+
+        @Override
+        public void writeAnswer(Optional<Answer> answer, Encoder out) {
+            out.optional(answer.orElse(null),
+                    (found, to) -> to.with(found.object(), StoredObject::write).optional(found.onlyBlob(), Blob::write));
+        }
+
+        @Override
+        public Optional<Answer> readAnswer(Decoder in) {
+            return in.flag()
+                    ? Optional.of(new Answer(StoredObject.read(in), in.optional(Blob::read)))
+                    : Optional.empty();
+        }
+    }
+
+    /** The first slices of a range, as {@link ContentMap#slices} gives them, each with its blob. */
+    record Locate(Content content, long offset, long length, int limit) implements Lookup<List<Locate.Answer>> {
+        public record Answer(Slice slice, Blob blob) {}
+
+        @Override
+        public List<Answer> run(BucketView view) {
+            ContentMap map = ContentMap.ofLive(view);
+            return map.slices(content, offset, length, limit).stream()
+                    .map(slice -> new Answer(slice, map.blob(slice.chunk()))).toList();
+        }
+
+        @Override
+        public void writeAnswer(List<Answer> answer, Encoder out) {
+            out.list(answer, (each, to) -> to.with(each.slice(), Slice::write).with(each.blob(), Blob::write));
+        }
+
+        @Override
+        public List<Answer> readAnswer(Decoder in) {
+            return in.list(from -> new Answer(Slice.read(from), Blob.read(from)));
+        }
+    }
+
+    /** The spans of a completed upload, from one position to another. */
+    record Spans(Content.Parts parts, int first, int last) implements Lookup<List<Span>> {
+        @Override
+        public List<Span> run(BucketView view) {
+            ContentMap map = ContentMap.ofLive(view);
+            return IntStream.rangeClosed(first, last).mapToObj(position -> map.span(parts, position)).toList();
+        }
+
+        @Override
+        public void writeAnswer(List<Span> answer, Encoder out) {
+            out.list(answer, Span::write);
+        }
+
+        @Override
+        public List<Span> readAnswer(Decoder in) {
+            return in.list(Span::read);
+        }
+    }
+
+    record SpanAt(Content.Parts parts, long offset) implements Lookup<Span> {
+        @Override
+        public Span run(BucketView view) {
+            return ContentMap.ofLive(view).spanAt(parts, offset);
+        }
+
+        @Override
+        public void writeAnswer(Span answer, Encoder out) {
+            answer.write(out);
+        }
+
+        @Override
+        public Span readAnswer(Decoder in) {
+            return Span.read(in);
+        }
+    }
+
+    /** An unfinished upload, with its first parts numbered above {@code after}. */
+    record Upload(String key, Id id, int after, int limit) implements Lookup<Upload.Answer> {
+        public record Answer(UploadRow upload, List<PartRow> parts) {}
+
+        @Override
+        public Answer run(BucketView view) {
+            return new Answer(view.upload(key, id), limit == 0 ? List.of() : view.parts(id, after, limit));
+        }
+
+        @Override
+        public void writeAnswer(Answer answer, Encoder out) {
+            out.with(answer.upload(), UploadRow::write).list(answer.parts(), PartRow::write);
+        }
+
+        @Override
+        public Answer readAnswer(Decoder in) {
+            return new Answer(UploadRow.read(in), in.list(PartRow::read));
+        }
+    }
+
+    record ListObjects(ListQuery query) implements Lookup<Page<ObjectInfo>> {
+        @Override
+        public Page<ObjectInfo> run(BucketView view) {
+            return view.listObjects(query);
+        }
+
+        @Override
+        public void writeAnswer(Page<ObjectInfo> answer, Encoder out) {
+            PageCodec.write(answer, PageCodec::writeObject, out);
+        }
+
+        @Override
+        public Page<ObjectInfo> readAnswer(Decoder in) {
+            return PageCodec.read(in, PageCodec::readObject);
+        }
+    }
+
+    record ListUploads(ListQuery query, @Nullable Id afterUpload) implements Lookup<Page<UploadInfo>> {
+        @Override
+        public Page<UploadInfo> run(BucketView view) {
+            return view.listUploads(query, afterUpload);
+        }
+
+        @Override
+        public void writeAnswer(Page<UploadInfo> answer, Encoder out) {
+            PageCodec.write(answer, PageCodec::writeUpload, out);
+        }
+
+        @Override
+        public Page<UploadInfo> readAnswer(Decoder in) {
+            return PageCodec.read(in, PageCodec::readUpload);
+        }
+    }
+}

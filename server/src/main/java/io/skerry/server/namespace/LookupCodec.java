@@ -1,0 +1,86 @@
+package io.skerry.server.namespace;
+
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.kv.Rows;
+import io.skerry.server.namespace.Lookup.Blobs;
+import io.skerry.server.namespace.Lookup.Find;
+import io.skerry.server.namespace.Lookup.ListObjects;
+import io.skerry.server.namespace.Lookup.ListUploads;
+import io.skerry.server.namespace.Lookup.Locate;
+import io.skerry.server.namespace.Lookup.Row;
+import io.skerry.server.namespace.Lookup.RowsOf;
+import io.skerry.server.namespace.Lookup.SpanAt;
+import io.skerry.server.namespace.Lookup.Spans;
+import io.skerry.server.namespace.Lookup.Upload;
+import io.skerry.server.raft.Query;
+
+/** The form of look-ups between nodes. A tag's meaning never changes: new behaviour takes a new tag. */
+final class LookupCodec {
+    private LookupCodec() {}
+
+    record Bound<T>(long bucket, Lookup<T> lookup) implements Query<T> {
+        @Override
+        public T run(Rows rows) {
+            return lookup.run(new BucketView(rows, bucket));
+        }
+
+        @Override
+        public byte[] encode() {
+            return write(lookup, new Encoder().number(bucket)).toBytes();
+        }
+
+        @Override
+        public T decodeAnswer(byte[] answer) {
+            return lookup.readAnswer(new Decoder(answer));
+        }
+    }
+
+    static byte[] answer(byte[] query, Rows rows) {
+        Decoder in = new Decoder(query);
+        BucketView view = new BucketView(rows, in.number());
+        return answer(read(in), view);
+    }
+
+    private static <T> byte[] answer(Lookup<T> lookup, BucketView view) {
+        return new Encoder(256).with(lookup.run(view), lookup::writeAnswer).toBytes();
+    }
+
+    private static Encoder write(Lookup<?> lookup, Encoder out) {
+        return switch (lookup) {
+            case Row() -> out.tag(1);
+            case RowsOf(var buckets) -> out.tag(2).list(buckets, (bucket, to) -> to.number(bucket));
+            case Blobs(var chunks) -> out.tag(3).list(chunks, (chunk, to) -> to.id(chunk));
+            case Find(var key) -> out.tag(4).text(key);
+            case Locate(var content, var offset, var length, var limit) -> out.tag(5).with(content, Content::write)
+                    .number(offset).number(length).number(limit);
+            case Spans(var parts, var first, var last) -> out.tag(6).with(parts, Content::write).number(first)
+                    .number(last);
+            case SpanAt(var parts, var offset) -> out.tag(7).with(parts, Content::write).number(offset);
+            case Upload(var key, var id, var after, var limit) -> out.tag(8).text(key).id(id).number(after)
+                    .number(limit);
+            case ListObjects(var query) -> out.tag(9).with(query, PageCodec::writeQuery);
+            case ListUploads(var query, var after) -> out.tag(10).with(query, PageCodec::writeQuery)
+                    .optional(after, (id, to) -> to.id(id));
+        };
+    }
+
+    private static Lookup<?> read(Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case 1 -> new Row();
+            case 2 -> new RowsOf(in.list(Decoder::number));
+            case 3 -> new Blobs(in.list(Decoder::id));
+            case 4 -> new Find(in.text());
+            case 5 -> new Locate(Content.read(in), in.number(), in.number(), in.count());
+            case 6 -> new Spans((Content.Parts) Content.read(in), in.count(), in.count());
+            case 7 -> new SpanAt((Content.Parts) Content.read(in), in.number());
+            case 8 -> new Upload(in.text(), in.id(), in.count(), in.count());
+            case 9 -> new ListObjects(PageCodec.readQuery(in));
+            case 10 -> new ListUploads(PageCodec.readQuery(in), in.optional(Decoder::id));
+            default -> throw new StoreException(Refusal.UNAVAILABLE, "A node does not know look-up " + tag);
+        };
+    }
+}

@@ -1,0 +1,62 @@
+package io.skerry.server.namespace;
+
+import io.skerry.api.ListQuery;
+import io.skerry.api.ObjectInfo;
+import io.skerry.api.Page;
+import io.skerry.api.UploadInfo;
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Writes and reads listings, for a node that asks another for one. */
+final class PageCodec {
+    private PageCodec() {}
+
+    static void writeQuery(ListQuery query, Encoder out) {
+        out.text(query.prefix()).text(query.delimiter()).text(query.after()).number(query.limit());
+    }
+
+    static ListQuery readQuery(Decoder in) {
+        return new ListQuery(in.text(), in.text(), in.text(), in.count());
+    }
+
+    static <T> void write(Page<T> page, BiConsumer<T, Encoder> writer, Encoder out) {
+        out.list(page.entries(), writer).list(page.commonPrefixes(), (prefix, to) -> to.text(prefix))
+                .optional(page.next(), (next, to) -> to.text(next));
+    }
+
+    static <T> Page<T> read(Decoder in, Function<Decoder, T> reader) {
+        return new Page<>(in.list(reader), in.list(Decoder::text), in.optional(Decoder::text));
+    }
+
+    static void writeObject(ObjectInfo info, Encoder out) {
+        out.text(info.key()).number(info.size()).text(info.etag()).with(info.modified(), PageCodec::writeTime)
+                .with(info.metadata(), ValueCodec::writeMetadata).optional(info.checksum(), ValueCodec::writeChecksum)
+                .number(info.parts());
+    }
+
+    static ObjectInfo readObject(Decoder in) {
+        return new ObjectInfo(in.text(), in.number(), in.text(), readTime(in), ValueCodec.readMetadata(in),
+                in.optional(ValueCodec::readChecksum), in.count());
+    }
+
+    static void writeUpload(UploadInfo info, Encoder out) {
+        out.text(info.key()).text(info.id()).with(info.created(), PageCodec::writeTime)
+                .optional(info.checksum(), ValueCodec::writePlan);
+    }
+
+    static UploadInfo readUpload(Decoder in) {
+        return new UploadInfo(in.text(), in.text(), readTime(in), in.optional(ValueCodec::readPlan));
+    }
+
+    private static void writeTime(Instant time, Encoder out) {
+        out.fixed(Duration.between(Instant.EPOCH, time).toNanos());
+    }
+
+    private static Instant readTime(Decoder in) {
+        return Instant.ofEpochSecond(0, in.fixed());
+    }
+}

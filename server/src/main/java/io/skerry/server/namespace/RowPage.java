@@ -1,0 +1,76 @@
+package io.skerry.server.namespace;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.kv.Cursor;
+import io.skerry.server.kv.RowChange;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows of a moving bucket, as they are now.
+ *
+ * @param caughtUp whether no other row differed from the new shard's when these were read
+ * @param last the frozen bucket's own row, on the page that ends the move
+ */
+public record RowPage(List<RowChange> rows, Transfer next, boolean caughtUp, @Nullable BucketRow last) {
+    static final int MAX_ROWS = 2048;
+    /** With the largest row on top, a page still fits a command. */
+    private static final int FULL_BYTES = 160 * 1024;
+
+    /** The page that follows what the new shard has taken. The bucket must be leaving or frozen. */
+    public static RowPage after(Transfer done, BucketView view) {
+        byte[] from = done.copyFrom();
+        return from != null ? copied(done, from, view) : journalled(done, view);
+    }
+
+    private static RowPage copied(Transfer done, byte[] from, BucketView view) {
+        List<RowChange> rows = new ArrayList<>();
+        int bytes = 0;
+        try (Cursor cursor = view.rows.scan(view.keys.rowsFrom(from), view.keys.journal(0))) {
+            while (cursor.next()) {
+                if (isFull(rows, bytes)) {
+                    return new RowPage(rows, new Transfer(done.step() + 1, cursor.key(), 0), false, null);
+                }
+                rows.add(new RowChange(cursor.key(), cursor.value()));
+                bytes += rows.getLast().bytes();
+            }
+        }
+        return new RowPage(rows, new Transfer(done.step() + 1, null, 0), false, null);
+    }
+
+    private static RowPage journalled(Transfer done, BucketView view) {
+        List<RowChange> rows = new ArrayList<>();
+        int bytes = 0;
+        long next = done.journalFrom();
+        try (Cursor cursor = view.rows.scan(view.keys.journal(next), view.keys.endOfBucket())) {
+            while (cursor.next()) {
+                if (isFull(rows, bytes)) {
+                    return new RowPage(rows, new Transfer(done.step() + 1, null, next), false, null);
+                }
+                byte[] key = cursor.value();
+                rows.add(new RowChange(key, view.rows.get(key)));
+                bytes += rows.getLast().bytes();
+                next = Keys.lastNumber(cursor.key()) + 1;
+            }
+        }
+        BucketRow bucket = requireNonNull(view.bucket());
+        return new RowPage(rows, new Transfer(done.step() + 1, null, next), true,
+                bucket.state == BucketRow.State.FROZEN ? bucket : null);
+    }
+
+    private static boolean isFull(List<RowChange> rows, int bytes) {
+        return rows.size() == MAX_ROWS || bytes >= FULL_BYTES;
+    }
+
+    void write(Encoder out) {
+        out.list(rows, RowChange::write).with(next, Transfer::write).flag(caughtUp).optional(last, BucketRow::write);
+    }
+
+    static RowPage read(Decoder in) {
+        return new RowPage(in.list(RowChange::read), Transfer.read(in), in.flag(), in.optional(BucketRow::read));
+    }
+}
