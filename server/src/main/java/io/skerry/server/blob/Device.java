@@ -140,7 +140,12 @@ public final class Device implements AutoCloseable {
         appender.syncAll();
     }
 
-    /** Refuses as a write of this many bytes would, without asking the disk unless it is nearly full. */
+    /** Whether this many bytes would fit. It does not ask the disk unless that is nearly full. */
+    public boolean hasRoom(long bytes) {
+        return space.hasRoom(bytes);
+    }
+
+    /** Refuses as a write of this many bytes would. */
     public void checkRoom(long bytes) {
         sync.checkInService();
         space.checkRoom(bytes);

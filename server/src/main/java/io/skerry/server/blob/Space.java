@@ -41,8 +41,12 @@ final class Space {
         return Math.max(0, measure() - reserveBytes);
     }
 
+    boolean hasRoom(long bytes) {
+        return estimate.get() - reserveBytes >= bytes || measure() - reserveBytes >= bytes;
+    }
+
     void checkRoom(long bytes) {
-        if (estimate.get() - reserveBytes < bytes && measure() - reserveBytes < bytes) {
+        if (!hasRoom(bytes)) {
             throw full();
         }
     }

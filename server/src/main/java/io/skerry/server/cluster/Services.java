@@ -1,0 +1,19 @@
+package io.skerry.server.cluster;
+
+import io.skerry.server.fabric.Service;
+
+/** The calls between nodes that are not the metadata groups' own. docs/cluster.md lists them. */
+public final class Services {
+    public static final Service HEARTBEAT = new Service(32, "heartbeat", Service.Lane.QUICK);
+    public static final Service REFRESH = new Service(33, "refresh", Service.Lane.QUICK);
+    public static final Service REPORT = new Service(34, "report", Service.Lane.QUICK);
+    public static final Service WRITE_PIECE = new Service(35, "write-piece", Service.Lane.BULK);
+    public static final Service READ_PIECE = new Service(36, "read-piece", Service.Lane.BULK);
+    public static final Service CHECK_PIECES = new Service(37, "check-pieces", Service.Lane.QUICK);
+    public static final Service REBUILD = new Service(38, "rebuild", Service.Lane.QUICK);
+    public static final Service SUSPECT = new Service(39, "suspect", Service.Lane.QUICK);
+    public static final Service SWEEP_BUCKET = new Service(40, "sweep-bucket", Service.Lane.QUICK);
+    public static final Service PINNED = new Service(41, "pinned", Service.Lane.QUICK);
+
+    private Services() {}
+}
