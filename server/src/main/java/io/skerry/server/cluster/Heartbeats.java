@@ -7,7 +7,6 @@ import io.skerry.server.control.NodeRecord;
 import io.skerry.server.fabric.Message;
 import io.skerry.server.fabric.Peers;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -40,17 +39,11 @@ public final class Heartbeats implements Reach {
 
     private record Pulse(long boot, boolean stopping, boolean hasClients, Map<Integer, Usage> devices) {
         Message encode() {
-            return Message.of(new Encoder().number(boot).flag(stopping).flag(hasClients).list(devices.entrySet(),
-                    (each, out) -> out.number(each.getKey()).number(each.getValue().usedBytes())
-                            .number(each.getValue().freeBytes())));
+            return Message.of(new Encoder().number(boot).flag(stopping).flag(hasClients).with(devices, Usage::writeAll));
         }
 
         static Pulse decode(Decoder in) {
-            Pulse pulse = new Pulse(in.number(), in.flag(), in.flag(), new HashMap<>());
-            for (int left = in.count(); left > 0; left--) {
-                pulse.devices.put(in.count(), new Usage(in.number(), in.number()));
-            }
-            return pulse;
+            return new Pulse(in.number(), in.flag(), in.flag(), Usage.readAll(in));
         }
     }
 
@@ -137,9 +130,7 @@ public final class Heartbeats implements Reach {
         return usage == null || usage.freeBytes() >= bytes;
     }
 
-    public Usage usageOf(Id node, int device) {
-        return devicesOf(node).getOrDefault(device, Usage.UNKNOWN);
-    }
+    
 
     /** For how long a node has been up, or down, as far as this one has seen. */
     public Duration steadyFor(Id node) {

@@ -9,6 +9,8 @@ import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.fabric.Contact;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A change to the control state. A tag's meaning never changes: new behaviour takes a new tag. */
@@ -38,7 +40,18 @@ public sealed interface ControlCommand {
 
     /** A node says where it is and which devices it has. Those that it no longer lists go out of service. */
     record Register(Contact contact, String address, String zone,
-            List<DeviceRecord> devices) implements ControlCommand {}
+            List<DeviceRecord> devices) implements ControlCommand {
+        /** Whether the record says all of this already. */
+        public boolean isRecordedIn(NodeRecord node) {
+            return contact.equals(node.contact()) && address.equals(node.address()) && zone.equals(node.zone())
+                    && inService(devices).equals(inService(node.devices()));
+        }
+
+        private static Set<DeviceRecord> inService(List<DeviceRecord> devices) {
+            return devices.stream().filter(DeviceRecord::inService).map(device -> device.withNumber(0))
+                    .collect(Collectors.toSet());
+        }
+    }
 
     /** Refused unless the node is still in the state {@code from}. */
     record ChangeNode(Id node, NodeState from, NodeState to) implements ControlCommand {}

@@ -17,6 +17,10 @@ public record DeviceRecord(int number, Id id, String path, DeviceClass deviceCla
         return new DeviceRecord(assigned, id, path, deviceClass, capacityBytes, inService);
     }
 
+    public DeviceRecord withCapacity(long bytes) {
+        return new DeviceRecord(number, id, path, deviceClass, bytes, inService);
+    }
+
     DeviceRecord outOfService() {
         return new DeviceRecord(number, id, path, deviceClass, capacityBytes, false);
     }

@@ -93,7 +93,7 @@ public final class ContentMap {
         return slices;
     }
 
-    static StoreException reclaimed() {
+    public static StoreException reclaimed() {
         return new StoreException(Refusal.UNAVAILABLE, "The data was deleted and reclaimed while it was in use");
     }
 }

@@ -74,7 +74,9 @@ final class Repairs {
         return taken.toBytes();
     }
 
-    void markDamaged(List<BadPiece> pieces) {
+    /** Returns how many were still listed. */
+    int markDamaged(List<BadPiece> pieces) {
+        int listed = 0;
         for (BadPiece bad : pieces) {
             ChunkRow row = edit.view.chunk(bad.chunk());
             if (row != null && row.blob().id().equals(bad.blob()) && row.blob().pieces().contains(bad.piece())) {
@@ -83,8 +85,10 @@ final class Repairs {
                 // The row does not show which of its other pieces are on lost devices, but its place in the queue does.
                 int spares = row.queued() == null ? marked.spares() : Math.min(marked.spares(), row.queued().spares());
                 replace(bad.chunk(), row, row.withBlob(marked, Urgency.of(spares)));
+                listed++;
             }
         }
+        return listed;
     }
 
     void scrubbed(Scrub scrub) {

@@ -1,7 +1,7 @@
 package io.skerry.server.namespace;
 
-import static java.util.Objects.requireNonNull;
-
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.kv.Cursor;
@@ -21,8 +21,12 @@ public record RowPage(List<RowChange> rows, Transfer next, boolean caughtUp, @Nu
     /** With the largest row on top, a page still fits a command. */
     private static final int FULL_BYTES = 160 * 1024;
 
-    /** The page that follows what the new shard has taken. The bucket must be leaving or frozen. */
-    public static RowPage after(Transfer done, BucketView view) {
+    /** The page that follows what the new shard has taken. */
+    public static RowPage after(Transfer done, long move, BucketView view) {
+        BucketRow bucket = view.knownBucket();
+        if (bucket.move != move || (bucket.state != BucketRow.State.LEAVING && bucket.state != BucketRow.State.FROZEN)) {
+            throw new StoreException(Refusal.UNAVAILABLE, "Another node has taken the move over");
+        }
         byte[] from = done.copyFrom();
         return from != null ? copied(done, from, view) : journalled(done, view);
     }
@@ -57,7 +61,7 @@ public record RowPage(List<RowChange> rows, Transfer next, boolean caughtUp, @Nu
                 next = Keys.lastNumber(cursor.key()) + 1;
             }
         }
-        BucketRow bucket = requireNonNull(view.bucket());
+        BucketRow bucket = view.knownBucket();
         return new RowPage(rows, new Transfer(done.step() + 1, null, next), true,
                 bucket.state == BucketRow.State.FROZEN ? bucket : null);
     }

@@ -77,7 +77,7 @@ public sealed interface ShardCommand {
     /** {@code settledIn} is as in a {@link Reference}. Unless that settles the chunk, it stays queued. */
     record Mending(Id chunk, Blob before, Blob after, long settledIn, Urgency urgency) {}
 
-    /** Marks the pieces that are still listed as they were when found bad, and queues their chunks. */
+    /** Marks the pieces that are still listed as they were when found bad, queues their chunks, and counts them. */
     record MarkDamaged(List<BadPiece> pieces) implements OfLiveBucket {}
 
     record BadPiece(Id chunk, Id blob, Blob.Placement piece) {}

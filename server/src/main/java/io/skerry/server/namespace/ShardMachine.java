@@ -131,7 +131,9 @@ public final class ShardMachine implements Machine {
             case Mend(var mendings) -> {
                 return new Repairs(edit).mend(mendings);
             }
-            case MarkDamaged(var pieces) -> new Repairs(edit).markDamaged(pieces);
+            case MarkDamaged(var pieces) -> {
+                return new Encoder().number(new Repairs(edit).markDamaged(pieces)).toBytes();
+            }
             case Scrubbed(var scrub) -> new Repairs(edit).scrubbed(scrub);
         }
         return Bytes.EMPTY;

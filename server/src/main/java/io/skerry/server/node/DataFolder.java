@@ -2,6 +2,8 @@ package io.skerry.server.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.skerry.server.blob.Device;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.raft.RaftHost;
 import java.io.IOException;
@@ -10,13 +12,16 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A node's folder, held against other processes. */
 final class DataFolder implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
+
     /** Closing a second channel to a file drops this process's lock on it, so none may be opened. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -71,22 +76,41 @@ final class DataFolder implements AutoCloseable {
         return root.resolve("cluster-secret");
     }
 
-    /** Counts this start, durably, and makes an identity if the folder is new. */
-    Identity boot() throws IOException, StartException {
+    Path clusterFile() {
+        return root.resolve("cluster");
+    }
+
+    /** Null if the folder is new. */
+    @Nullable
+    Identity identity() throws IOException, StartException {
         Path file = identityFile();
         byte[] stored = disk.readIfExists(file);
-        if (stored == null && (Files.exists(metadata()) || Files.exists(device()))) {
+        if (stored == null && (Files.exists(metadata()) || Device.existsIn(device()))) {
             throw new StartException(file + " is missing, though the folder holds data: restore it");
         }
-        Identity identity = (stored == null ? Identity.random() : Identity.decode(stored, file)).nextBoot();
-        for (Path needed : List.of(metadata(), device())) {
-            if (identity.founded() && !Files.isDirectory(needed)) {
-                throw new StartException(needed + " is missing: mount or restore it");
-            }
+        return stored == null ? null : Identity.decode(stored, file);
+    }
+
+    void checkHasMetadata() throws StartException {
+        if (!Files.isDirectory(metadata())) {
+            throw new StartException(metadata() + " is missing: mount or restore it");
         }
-        RaftHost.makeRoom(disk, metadata());
-        save(identity);
-        return identity;
+    }
+
+    /** Null if it is missing or unreadable. It only repeats what the control group knows. */
+    @Nullable
+    Welcome keptWelcome() throws IOException {
+        byte[] stored = disk.readIfExists(clusterFile());
+        try {
+            return stored == null ? null : Welcome.decode(stored, clusterFile());
+        } catch (FormatException e) {
+            LOG.warn("{}", e.getMessage());
+            return null;
+        }
+    }
+
+    void keep(Welcome welcome) throws IOException {
+        write(clusterFile(), welcome.encode());
     }
 
     void save(Identity identity) throws IOException {

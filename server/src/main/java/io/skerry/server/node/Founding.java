@@ -1,20 +1,23 @@
 package io.skerry.server.node;
 
 import io.skerry.api.Credentials;
+import io.skerry.server.cluster.ControlState;
 import io.skerry.server.codec.Id;
 import io.skerry.server.control.ClusterRecord;
 import io.skerry.server.control.ControlMachine;
-import io.skerry.server.control.ControlView;
+import io.skerry.server.control.ControlQuery;
+import io.skerry.server.control.GroupRecord;
 import io.skerry.server.crypto.BadSealException;
 import io.skerry.server.kv.Snapshot;
-import io.skerry.server.namespace.ShardCommand;
+import io.skerry.server.kv.SortedRows;
 import io.skerry.server.namespace.ShardView;
 import io.skerry.server.raft.Group;
+import io.skerry.server.raft.RaftHost;
 import io.skerry.server.store.AccessKeys;
 import io.skerry.server.store.KeyHierarchy;
-import io.skerry.server.store.Shard;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,43 +31,77 @@ final class Founding {
     private final DataFolder folder;
     private final Identity identity;
 
+    record Unlocked(String secret, KeyHierarchy keys) {
+        @Override
+        public String toString() {
+            return "Unlocked";
+        }
+    }
+
     Founding(NodeConfig config, DataFolder folder, Identity identity) {
         this.config = config;
         this.folder = folder;
         this.identity = identity;
     }
 
-    KeyHierarchy unlock(Group control) throws IOException, StartException {
-        ClusterRecord cluster;
-        try (Snapshot snapshot = control.read()) {
-            cluster = new ControlView(snapshot).cluster();
+    /** The control state of a node that is the group's only voter, which founds it first if that is its task. */
+    ControlState ownState(RaftHost raft) throws IOException, StartException {
+        if (identity.isFounding()) {
+            raft.found(GroupRecord.CONTROL);
+        } else if (raft.leadership(GroupRecord.CONTROL).isEmpty()) {
+            throw new StartException(identity.founder() && raft.replicas().isEmpty()
+                    ? "The control state is missing from " + folder.metadata() + ": restore it"
+                    : folder.clusterFile() + " is missing or damaged: start with --join to fetch it from another node");
         }
+        Group control = raft.group(GroupRecord.CONTROL);
+        if (identity.isFounding() && read(control).view().cluster() == null) {
+            found(control);
+        }
+        ControlState state = read(control);
+        ClusterRecord cluster = state.view().cluster();
         checkOurs("control", cluster == null ? null : cluster.id());
-        String secret = config.clusterSecret() != null ? config.clusterSecret() : folder.keptSecret();
-        if (cluster == null) {
-            return found(control, secret);
-        }
+        return state;
+    }
+
+    Unlocked unlock(ClusterRecord cluster) throws IOException, StartException {
+        String secret = secret();
         if (secret == null) {
             throw new StartException("The cluster secret is needed to open " + folder.root()
                     + ": set SKERRY_CLUSTER_SECRET, or restore " + folder.secretFile());
         }
         try {
-            return KeyHierarchy.unlock(cluster, secret);
+            return new Unlocked(secret, KeyHierarchy.unlock(cluster, secret));
         } catch (BadSealException e) {
             throw new StartException("Wrong cluster secret: it does not open the master key in " + folder.root(), e);
         }
     }
 
-    void claim(Shard shard) throws StartException {
-        Id owner = shard.<@Nullable Id>readShard(ShardView::cluster);
-        checkOurs("shard", owner);
-        if (owner == null) {
-            shard.submit(0, new ShardCommand.Found(identity.cluster()));
+    /** Refuses to go on without a group that has no other voter to come back from. */
+    void checkSoleReplicas(ControlState state, RaftHost raft) throws StartException {
+        for (GroupRecord group : state.groups()) {
+            if (group.isShard() && group.voters().equals(List.of(identity.node()))) {
+                if (!raft.replicas().contains(group.number())) {
+                    checkOurs("shard", null);
+                } else if (raft.leadership(group.number()).filter(led -> led.voters().size() == 1).isPresent()) {
+                    try (Snapshot snapshot = raft.group(group.number()).readAsLeader()) {
+                        checkOurs("shard", new ShardView(snapshot).cluster());
+                    }
+                }
+            }
         }
     }
 
-    private KeyHierarchy found(Group control, @Nullable String givenSecret) throws IOException, StartException {
+    private static ControlState read(Group control) {
+        return new ControlState(control.read(new ControlQuery.ChangesSince(0)).appliedTo(SortedRows.EMPTY));
+    }
+
+    private @Nullable String secret() throws IOException {
+        return config.clusterSecret() != null ? config.clusterSecret() : folder.keptSecret();
+    }
+
+    private void found(Group control) throws IOException, StartException {
         Credentials rootKey = config.rootKey() != null ? checked(config.rootKey()) : AccessKeys.generate();
+        String givenSecret = secret();
         String secret = givenSecret != null ? givenSecret : AccessKeys.secret();
         if (secret.length() < SHORTEST_SECRET) {
             throw new StartException("The cluster secret needs at least " + SHORTEST_SECRET + " characters");
@@ -72,17 +109,16 @@ final class Founding {
         if (givenSecret == null) {
             folder.keepSecret(secret);
         }
-        KeyHierarchy keys = KeyHierarchy.random();
-        control.submit(ControlMachine.SCOPE,
-                keys.found(identity.cluster(), secret, rootKey, config.rootKey() == null, Instant.now()).encode());
-        return keys;
+        control.submit(ControlMachine.SCOPE, KeyHierarchy.random()
+                .found(identity.cluster(), identity.node(), secret, rootKey, config.rootKey() == null, Instant.now())
+                .encode());
     }
 
     private void checkOurs(String group, @Nullable Id owner) throws StartException {
-        if (owner == null && identity.founded()) {
+        if (owner == null) {
             throw new StartException("The " + group + " state is missing from " + folder.metadata() + ": restore it");
         }
-        if (owner != null && !owner.equals(identity.cluster())) {
+        if (!owner.equals(identity.cluster())) {
             throw new StartException("The " + group + " state in " + folder.metadata() + " is another cluster's");
         }
     }

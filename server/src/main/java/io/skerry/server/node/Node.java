@@ -1,95 +1,136 @@
 package io.skerry.server.node;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skerry.api.Caller;
-import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
 import io.skerry.api.Keyring;
-import io.skerry.api.NodeStatus;
 import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
-import io.skerry.server.blob.Device;
+import io.skerry.server.cluster.Cluster;
+import io.skerry.server.cluster.ControlState;
+import io.skerry.server.cluster.Heartbeats;
+import io.skerry.server.cluster.Mirror;
 import io.skerry.server.codec.FormatException;
 import io.skerry.server.control.AccessKeyRecord;
+import io.skerry.server.control.ClusterRecord;
 import io.skerry.server.control.ControlMachine;
+import io.skerry.server.control.GroupRecord;
 import io.skerry.server.crypto.Sealer;
+import io.skerry.server.endpoint.Doorman;
+import io.skerry.server.fabric.Fabric;
 import io.skerry.server.namespace.ShardMachine;
+import io.skerry.server.pieces.Devices;
+import io.skerry.server.pieces.Pieces;
 import io.skerry.server.raft.RaftHost;
 import io.skerry.server.raft.Session;
 import io.skerry.server.store.Catalog;
 import io.skerry.server.store.DataPlane;
-import io.skerry.server.store.KeyHierarchy;
 import io.skerry.server.store.LocalKeyring;
-import io.skerry.server.store.Shard;
+import io.skerry.server.upkeep.Steward;
 import io.skerry.server.upkeep.Upkeep;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running storage node: everything behind {@link Store}, without any listener. */
-public final class Node implements AutoCloseable {
+/** A running storage node: everything behind {@link Store}, with no listener but the one for its peers. */
+public final class Node implements Doorman, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
-    private static final int CONTROL_GROUP = 0;
+    private static final Duration JOIN_PATIENCE = Duration.ofSeconds(60);
+    private static final long JOIN_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final AtomicBoolean WARMED_UP = new AtomicBoolean();
 
-    private final NodeConfig config;
     private final Deque<AutoCloseable> opened;
     private final Identity identity;
+    private final String secret;
+    private final Fabric fabric;
     private final RaftHost raft;
-    private final Device device;
-    private final DataPlane data;
-    private final Upkeep upkeep;
+    private final Cluster cluster;
+    private final Membership membership;
     private final LocalKeyring keyring;
     private final AccessKeyRecord rootKey;
     private final Optional<Path> clusterSecretFile;
-    private volatile boolean closed;
+    private volatile boolean stopping;
 
     private Node(NodeConfig config, Deque<AutoCloseable> opened) throws IOException, StartException {
-        this.config = config;
         this.opened = opened;
         DataFolder folder = closeLater(DataFolder.hold(config.disk(), config.data()));
-        identity = folder.boot();
-        raft = closeLater(RaftHost.start(config.disk(), folder.metadata(),
-                new Session(identity.node(), identity.boot()),
-                identity.voter(), Map.of(CONTROL_GROUP, new ControlMachine(), Catalog.FIRST_SHARD, new ShardMachine()),
-                config.metrics()));
-
-        InstantSource clock = InstantSource.system();
-        Founding founding = new Founding(config, folder, identity);
-        KeyHierarchy keys = founding.unlock(raft.group(CONTROL_GROUP));
-        Shard shard = new Shard(raft.group(Catalog.FIRST_SHARD), clock);
-        founding.claim(shard);
-
-        device = closeLater(
-                Device.open(config.disk(), folder.device(), identity.cluster(), config.device(), config.metrics()));
-        if (!identity.founded()) {
-            folder.save(identity.foundedWith(device.id()));
-        } else if (!device.id().equals(identity.device())) {
-            throw new StartException(folder.device() + " is not the device that holds this node's data: restore it");
+        Arrival arrival = Arrival.of(config, folder);
+        identity = arrival.identity();
+        if (identity.established() && identity.founder() && arrival.isAlone()) {
+            folder.checkHasMetadata();
         }
+        Devices devices = closeLater(new Devices());
+        AtomicReference<Upkeep> working = new AtomicReference<>();
+        closeLater(() -> Optional.ofNullable(working.get()).ifPresent(Upkeep::close));
 
-        data = new DataPlane(identity.node(), device);
-        keyring = new LocalKeyring(
-                new Catalog(raft.group(CONTROL_GROUP), keys, Map.of(Catalog.FIRST_SHARD, shard), clock), data,
-                this::status);
-        settleBuckets(keyring);
-        rootKey = keyring.rootKey();
+        fabric = closeLater(listen(config));
+        Welcome welcome = arrival.welcome();
+        Mirror mirror = closeLater(new Mirror(welcome == null ? ControlState.EMPTY : welcome.state()));
+        raft = closeLater(RaftHost.start(config.disk(), folder.metadata(), new Session(identity.node(), identity.boot()),
+                group -> group == GroupRecord.CONTROL ? new ControlMachine() : new ShardMachine(), fabric, mirror,
+                config.metrics()));
+        Founding founding = new Founding(config, folder, identity);
+        boolean soleVoter = welcome == null || mirror.votersOf(GroupRecord.CONTROL).equals(List.of(identity.node()));
+        ControlState state = soleVoter ? founding.ownState(raft) : mirror.lastKnown();
+        ClusterRecord record = requireNonNull(state.view().cluster());
+        Founding.Unlocked unlocked = founding.unlock(record);
+        secret = unlocked.secret();
+        founding.checkSoleReplicas(state, raft);
+        new DeviceOpener(config, folder, arrival, state).openInto(devices);
+
+        cluster = new Cluster(fabric, raft.group(GroupRecord.CONTROL), mirror,
+                new Heartbeats(fabric, identity.boot(), devices::usage));
+        membership = new Membership(config, folder, fabric, cluster, devices, secret);
+        Catalog catalog = new Catalog(cluster, unlocked.keys(), raft::group, InstantSource.system());
+        Pieces pieces = Pieces.serve(cluster, devices, config.metrics());
+        DataPlane data = new DataPlane(cluster, pieces);
+        Upkeep upkeep = new Upkeep(catalog, pieces, data.pins(), raft, membership::register, config.pace(),
+                config.metrics());
+        Reports reports = new Reports(cluster, raft, devices, data, upkeep);
+        keyring = new LocalKeyring(catalog, data, () -> new Survey(catalog, reports.gather()).status());
+        rootKey = state.view().rootKey();
         clusterSecretFile = config.clusterSecret() == null ? Optional.of(folder.secretFile()) : Optional.empty();
-        upkeep = closeLater(Upkeep.start(shard, data, config.pace(), config.metrics()));
+
+        membership.remember(state);
+        if (welcome != null) {
+            welcome.contacts().stream().filter(contact -> !contact.node().equals(identity.node())).forEach(fabric::learn);
+        }
+        fabric.certify(identity.cluster(), unlocked.keys().authority(record));
+        mirror.start(raft.group(GroupRecord.CONTROL), membership::accept);
+        if (soleVoter) {
+            takeUpAlone(catalog);
+        } else if (!identity.established()) {
+            join();
+        }
+        if (!identity.established()) {
+            folder.save(identity.asEstablished());
+        }
+        working.set(upkeep);
+        closeLater(upkeep::stop);
+        upkeep.start();
     }
 
-    /** Opens a data folder, or founds a cluster in a new one, and returns once the store answers. */
+    /**
+     * Opens a data folder, or in a new one founds or joins a cluster. It returns once the store answers, except that a
+     * node which needs others for a quorum does not wait for them at a restart.
+     */
     public static Node start(NodeConfig config) throws StartException {
         Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
         boolean started = false;
@@ -112,6 +153,14 @@ public final class Node implements AutoCloseable {
         }
     }
 
+    public String id() {
+        return identity.node().toString();
+    }
+
+    public String clusterId() {
+        return identity.cluster().toString();
+    }
+
     public Keyring keyring() {
         return keyring;
     }
@@ -132,7 +181,12 @@ public final class Node implements AutoCloseable {
 
     /** Whether this start founded the cluster. */
     public boolean firstStart() {
-        return !identity.founded();
+        return identity.isFounding();
+    }
+
+    /** Whether this start joined the cluster. */
+    public boolean joined() {
+        return !identity.founder() && !identity.established();
     }
 
     /** Where the node keeps the cluster secret, unless it was given one. */
@@ -140,45 +194,91 @@ public final class Node implements AutoCloseable {
         return clusterSecretFile;
     }
 
+    /** How many nodes the cluster has, as far as this one knows. */
+    public int members() {
+        return cluster.topology().nodes().size();
+    }
+
     /** Whether requests should be sent here. A node without room still reads and deletes, so it is ready. */
     public boolean ready() {
-        return !closed && raft.running();
+        return !stopping && cluster.mirror().isConfirmed() && !membership.ended().isDone()
+                && (members() > 1 || raft.running());
+    }
+
+    /** Completed with one line if the node can take no further part in its cluster, and should be closed. */
+    public CompletableFuture<String> ended() {
+        return membership.ended().copy();
+    }
+
+    @Override
+    public String clusterSecret() {
+        return secret;
+    }
+
+    @Override
+    public byte[] welcome() {
+        return new Welcome(cluster.mirror().lastKnown(), fabric.contacts()).encode();
+    }
+
+    /** Fails readiness, has the others place nothing more here, and hands over its leaderships. It still serves. */
+    public void prepareToStop() {
+        stopping = true;
+        cluster.heartbeats().announceStop();
+        raft.handOver();
     }
 
     @Override
     public void close() {
-        closed = true;
+        stopping = true;
+        cluster.heartbeats().announceStop();
         closeAll(opened);
     }
 
-    /** A half-made or half-deleted bucket is invisible, and can wait. Reads and the freeing of space cannot. */
-    private static void settleBuckets(LocalKeyring keyring) {
+    private Fabric listen(NodeConfig config) throws StartException {
+        InetSocketAddress bind = config.network().bind();
         try {
-            keyring.settleBuckets();
-        } catch (StoreException e) {
-            if (e.refusal() != Refusal.OUT_OF_SPACE) {
-                throw e;
+            return Fabric.listen(bind, config.network().advertisedHost(), identity.node(), identity.boot(),
+                    config.metrics());
+        } catch (IOException e) {
+            throw new StartException("Cannot listen on " + new Network.Seed(bind.getHostString(), bind.getPort()) + ": "
+                    + e.getMessage(), e);
+        }
+    }
+
+    /** A full disk puts off only what is invisible: reads and the freeing of space must work all the same. */
+    private void takeUpAlone(Catalog catalog) throws StartException {
+        try {
+            membership.register();
+            if (identity.isFounding()) {
+                new Steward(catalog, raft).step();
             }
-            LOG.warn("A bucket's creation or deletion stays unfinished for now: {}", e.getMessage());
+            if (members() == 1) {
+                catalog.state().buckets().forEach(catalog::settle);
+            }
+        } catch (StoreException e) {
+            if (e.refusal() != Refusal.OUT_OF_SPACE || !identity.established()) {
+                throw new StartException(membership.ended().getNow(String.valueOf(e.getMessage())), e);
+            }
+            LOG.warn("Some changes stay unfinished for now: {}", e.getMessage());
+        }
+    }
+
+    private void join() throws StartException {
+        for (long endNanos = System.nanoTime() + JOIN_PATIENCE.toNanos();; LockSupport.parkNanos(JOIN_RETRY_NANOS)) {
+            try {
+                membership.register();
+                return;
+            } catch (StoreException e) {
+                if (membership.ended().isDone() || System.nanoTime() - endNanos > 0) {
+                    throw new StartException("Cannot join the cluster: " + membership.ended().getNow(e.getMessage()
+                            + ". Are the nodes' --raft-port and --advertise addresses reachable?"), e);
+                }
+            }
         }
     }
 
     private Caller rootCaller() {
         return keyring.find(rootKey.accessKey()).orElseThrow();
-    }
-
-    private ClusterStatus status() {
-        List<String> problems = new ArrayList<>(raft.problems());
-        problems.addAll(device.problems());
-        problems.addAll(data.problems());
-        problems.addAll(upkeep.problems());
-        long free = device.freeBytes();
-        if (free == 0) {
-            problems.add("The disk is full: writes are refused until objects are deleted or room is made.");
-        }
-        NodeStatus node = new NodeStatus(identity.node().toString(), config.address(), config.zone(), ready(),
-                device.usedBytes(), free);
-        return new ClusterStatus(identity.cluster().toString(), List.of(node), problems);
     }
 
     private <T extends AutoCloseable> T closeLater(T part) {

@@ -7,37 +7,54 @@ import io.skerry.server.blob.DeviceOptions;
 import io.skerry.server.blob.Durability;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.upkeep.Pace;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How to start a node.
  *
- * @param clusterSecret null to use the one in the data folder, which a first start generates
- * @param rootKey used on a first start only; null to generate one
- * @param address where other programs reach the native protocol, as HOST:PORT
+ * @param clusterSecret null to use the one in the data folder, which the founding of a cluster generates
+ * @param rootKey used only to found a cluster; null to generate one
+ * @param devices without any, the node has one in its data folder
  */
-public record NodeConfig(Path data, @Nullable String clusterSecret, @Nullable Credentials rootKey, String address,
-        String zone, DeviceOptions device, Disk disk, MeterRegistry metrics, Pace pace) {
+public record NodeConfig(Path data, @Nullable String clusterSecret, @Nullable Credentials rootKey, Network network,
+        String zone, List<DeviceConfig> devices, DeviceOptions device, Disk disk, MeterRegistry metrics, Pace pace) {
     public static NodeConfig of(Path data) {
-        return new NodeConfig(data, null, null, "127.0.0.1:9002", "default", DeviceOptions.of(Durability.SYNC),
-                Disk.LOCAL, new SimpleMeterRegistry(), Pace.DEFAULT);
+        return new NodeConfig(data, null, null, Network.LOOPBACK, "default", List.of(),
+                DeviceOptions.of(Durability.SYNC), Disk.LOCAL, new SimpleMeterRegistry(), Pace.DEFAULT);
     }
 
     public NodeConfig withClusterSecret(@Nullable String value) {
-        return new NodeConfig(data, value, rootKey, address, zone, device, disk, metrics, pace);
+        return new NodeConfig(data, value, rootKey, network, zone, devices, device, disk, metrics, pace);
     }
 
     public NodeConfig withRootKey(@Nullable Credentials value) {
-        return new NodeConfig(data, clusterSecret, value, address, zone, device, disk, metrics, pace);
+        return new NodeConfig(data, clusterSecret, value, network, zone, devices, device, disk, metrics, pace);
     }
 
     public NodeConfig withAddress(String value) {
-        return new NodeConfig(data, clusterSecret, rootKey, value, zone, device, disk, metrics, pace);
+        return withNetwork(new Network(value, network.bind(), network.advertisedHost(), network.seed()));
+    }
+
+    public NodeConfig withPeerListener(InetSocketAddress bind, String advertisedHost) {
+        return withNetwork(new Network(network.address(), bind, advertisedHost, network.seed()));
+    }
+
+    public NodeConfig withJoin(String host, int port) {
+        return withNetwork(
+                new Network(network.address(), network.bind(), network.advertisedHost(), new Network.Seed(host, port)));
     }
 
     public NodeConfig withZone(String value) {
-        return new NodeConfig(data, clusterSecret, rootKey, address, value, device, disk, metrics, pace);
+        return new NodeConfig(data, clusterSecret, rootKey, network, value, devices, device, disk, metrics, pace);
+    }
+
+    public NodeConfig withDevices(List<DeviceConfig> value) {
+        return new NodeConfig(data, clusterSecret, rootKey, network, zone, List.copyOf(value), device, disk, metrics,
+                pace);
     }
 
     public NodeConfig withDurability(Durability value) {
@@ -45,19 +62,27 @@ public record NodeConfig(Path data, @Nullable String clusterSecret, @Nullable Cr
     }
 
     public NodeConfig withDevice(DeviceOptions value) {
-        return new NodeConfig(data, clusterSecret, rootKey, address, zone, value, disk, metrics, pace);
+        return new NodeConfig(data, clusterSecret, rootKey, network, zone, devices, value, disk, metrics, pace);
     }
 
     public NodeConfig withDisk(Disk value) {
-        return new NodeConfig(data, clusterSecret, rootKey, address, zone, device, value, metrics, pace);
+        return new NodeConfig(data, clusterSecret, rootKey, network, zone, devices, device, value, metrics, pace);
     }
 
     public NodeConfig withMetrics(MeterRegistry value) {
-        return new NodeConfig(data, clusterSecret, rootKey, address, zone, device, disk, value, pace);
+        return new NodeConfig(data, clusterSecret, rootKey, network, zone, devices, device, disk, value, pace);
+    }
+
+    public NodeConfig withDeadAfter(Duration value) {
+        return withPace(pace.withDeadAfter(value));
     }
 
     public NodeConfig withPace(Pace value) {
-        return new NodeConfig(data, clusterSecret, rootKey, address, zone, device, disk, metrics, value);
+        return new NodeConfig(data, clusterSecret, rootKey, network, zone, devices, device, disk, metrics, value);
+    }
+
+    private NodeConfig withNetwork(Network value) {
+        return new NodeConfig(data, clusterSecret, rootKey, value, zone, devices, device, disk, metrics, pace);
     }
 
     @Override

@@ -65,7 +65,7 @@ public final class Devices implements AutoCloseable {
                 slot.usage.usedBytes() + slot.usage.freeBytes(), slot.isInService())).toList();
     }
 
-    /** Measures each, and closes one that has been lost. */
+    /** Measures each, and closes one that has been lost. Any thread may call it. */
     public void check() {
         for (Slot slot : slots) {
             if (!slot.lost) {

@@ -8,7 +8,6 @@ import io.skerry.api.Digests;
 import io.skerry.api.Limits;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
-import io.skerry.server.namespace.BucketView;
 import io.skerry.server.namespace.PartRow;
 import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.namespace.UploadRow;
@@ -17,6 +16,8 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a list of parts adds up to, once checked against the parts that were uploaded. */
@@ -35,10 +36,11 @@ record Assembly(long size, String etag, @Nullable Checksum checksum, List<ShardC
         }
     }
 
-    static Assembly of(UploadRow upload, List<CompletedPart> listed, @Nullable Checksum expected, BucketView view) {
+    static Assembly of(UploadRow upload, List<CompletedPart> listed, @Nullable Checksum expected, List<PartRow> uploaded) {
+        Map<Integer, PartRow> byNumber = uploaded.stream().collect(Collectors.toMap(PartRow::number, part -> part));
         List<PartRow> parts = new ArrayList<>(listed.size());
         for (CompletedPart wanted : listed) {
-            parts.add(matching(wanted, view.part(upload.id(), wanted.number())));
+            parts.add(matching(wanted, byNumber.get(wanted.number())));
         }
         for (PartRow part : parts.subList(0, parts.size() - 1)) {
             if (part.size() < Limits.MIN_PART_BYTES) {

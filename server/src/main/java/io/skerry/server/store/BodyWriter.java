@@ -45,7 +45,7 @@ final class BodyWriter<T> implements Writer<T> {
 
     BodyWriter(DataPlane data, Bucket bucket, BodyOptions body, boolean mayInline, Publisher<T> publisher) {
         Rules.checkBodySize(body.size());
-        data.device().checkRoom(Math.max(0, body.size()));
+        data.checkRoom(Math.max(0, body.size()));
         this.data = data;
         this.bucket = bucket;
         this.declaredSize = body.size();
@@ -130,7 +130,7 @@ final class BodyWriter<T> implements Writer<T> {
         if (filling != null && filling.isFull()) {
             awaitStoring();
             ChunkBuffer full = filling;
-            if (bucket.record().dedup()) {
+            if (bucket.record().settings().dedup()) {
                 return nextOfFixedSize(full);
             }
             filling = null;
@@ -173,7 +173,7 @@ final class BodyWriter<T> implements Writer<T> {
         if (frames == 0) {
             return 0;
         }
-        if (bucket.record().dedup()) {
+        if (bucket.record().settings().dedup()) {
             // Equal bodies must be cut at equal places.
             return data.frames().leaseExactly(frames);
         }

@@ -1,92 +1,95 @@
 package io.skerry.server.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skerry.api.Credentials;
+import io.skerry.server.cluster.Cluster;
+import io.skerry.server.cluster.ControlState;
 import io.skerry.server.control.AccessKeyRecord;
 import io.skerry.server.control.BucketRecord;
 import io.skerry.server.control.ControlCommand;
-import io.skerry.server.control.ControlMachine;
-import io.skerry.server.control.ControlView;
-import io.skerry.server.kv.Snapshot;
+import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.BucketView;
+import io.skerry.server.namespace.Lookup;
+import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.raft.Group;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** This node's view of the control group. What requests look up is kept unwrapped until the group next changes. */
+/** Finds buckets, keys and shards. What requests look up is kept unwrapped until the control state next changes. */
 public final class Catalog {
-    /** The group that holds every bucket. */
-    public static final int FIRST_SHARD = 1;
-
-    private final Group control;
+    private final Cluster cluster;
     private final KeyHierarchy keys;
-    private final Map<Integer, Shard> shards;
+    private final IntFunction<Group> groups;
     private final InstantSource clock;
-    private volatile Memo memo;
+    private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
+    private volatile Memo memo = new Memo(ControlState.EMPTY);
 
     /** An access key with its secret. */
     record Holder(AccessKeyRecord record, Credentials credentials) {}
 
-    /** Misses are not kept, so it is bounded by what the group holds. */
-    private record Memo(long version, Map<String, Bucket> buckets, Map<String, Holder> holders) {
-        Memo(long version) {
-            this(version, new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+    /** Misses are not kept, so it is bounded by what the state holds. */
+    private record Memo(ControlState state, Map<String, Bucket> buckets, Map<String, Holder> holders) {
+        Memo(ControlState state) {
+            this(state, new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
         }
     }
 
-    public Catalog(Group control, KeyHierarchy keys, Map<Integer, Shard> shards, InstantSource clock) {
-        this.clock = clock;
-        this.control = control;
+    public Catalog(Cluster cluster, KeyHierarchy keys, IntFunction<Group> groups, InstantSource clock) {
+        this.cluster = cluster;
         this.keys = keys;
-        this.shards = Map.copyOf(shards);
-        this.memo = new Memo(control.version());
+        this.groups = groups;
+        this.clock = clock;
     }
 
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    /** A copy of the control state that was right within the last seconds. */
+    public ControlState state() {
+        return cluster.mirror().recent();
+    }
+
+    public Shard shard(int number) {
+        return shards.computeIfAbsent(number, _ -> new Shard(number, groups.apply(number), clock));
+    }
+
+    /** Null if the bucket has been deleted, or this node has not heard of it yet. */
+    public @Nullable Bucket bucket(long id) {
+        ControlState state = state();
+        BucketRecord record = state.bucket(id);
+        return record == null ? null : bucketIn(state, record.name());
+    }
+
+    /** For a client's request. */
     Bucket bucket(String name) {
-        Map<String, Bucket> known = memo().buckets();
-        Bucket bucket = known.get(name);
+        cluster.heartbeats().noteClient();
+        Bucket bucket = bucketIn(state(), name);
         if (bucket == null) {
-            bucket = read(view -> {
-                BucketRecord record = view.bucket(name);
-                if (record == null) {
-                    throw BucketView.noSuchBucket();
-                }
-                return new Bucket(record, keys.bucketKey(view.tenant(record.tenant()), record), shardOf(record));
-            });
-            known.put(name, bucket);
+            bucket = bucketIn(cluster.mirror().latest(), name);
+        }
+        if (bucket == null) {
+            throw BucketView.noSuchBucket();
         }
         return bucket;
     }
 
+    /** The root key cannot be revoked, so it needs no quorum, and can ask for the status when there is none. */
     @Nullable
     Holder holder(String accessKey) {
-        Map<String, Holder> known = memo().holders();
-        Holder holder = known.get(accessKey);
-        if (holder != null) {
-            return holder;
-        }
-        try (Snapshot snapshot = control.read()) {
-            ControlView view = new ControlView(snapshot);
-            AccessKeyRecord record = view.accessKey(accessKey);
-            if (record == null) {
-                return null;
-            }
-            holder = new Holder(record, keys.credentials(view.tenant(record.tenant()), record));
-        }
-        known.put(accessKey, holder);
-        return holder;
+        Holder holder = holderIn(cluster.mirror().lastKnown(), accessKey);
+        boolean trusted = holder != null && (holder.record().root() || cluster.mirror().isConfirmed());
+        return trusted ? holder : holderIn(cluster.mirror().latest(), accessKey);
     }
 
-    Shard shardOf(BucketRecord bucket) {
-        return requireNonNull(shards.get(bucket.shard()), "shard");
-    }
-
-    Instant now() {
+    public Instant now() {
         return clock.instant();
     }
 
@@ -94,22 +97,66 @@ public final class Catalog {
         return keys;
     }
 
-    <T extends @Nullable Object> T read(Function<ControlView, T> query) {
-        try (Snapshot snapshot = control.read()) {
-            return query.apply(new ControlView(snapshot));
+    /** Finishes a bucket's creation or deletion, if either is half done. */
+    public void settle(BucketRecord record) {
+        Shard shard = shard(record.home().shard());
+        BucketRow row = shard.read(record.id(), new Lookup.Row()).orElse(null);
+        if (row == null) {
+            open(record.id(), record);
+        } else if (row.state().isDeleted()) {
+            cluster.submit(new ControlCommand.RemoveBucket(record.name(), record.id()));
         }
     }
 
-    byte[] submit(ControlCommand command) {
-        return control.submit(ControlMachine.SCOPE, command.encode());
+    /** Makes the row of a bucket whose name has been claimed. */
+    void open(long id, BucketRecord record) {
+        ControlState state = state();
+        shard(record.home().shard()).submit(id, new ShardCommand.OpenBucket(state.generationOf(record),
+                state.topology().sparesFor(record.settings().protection()), state.view().scrub().number()));
     }
 
-    /** The version is read before any row, so a memo never holds rows older than its version. */
-    private Memo memo() {
-        long version = control.version();
+    /** The rows of buckets of one shard, by id, in whatever state they are. */
+    public Map<Long, BucketRow> rowsOf(int shard, List<BucketRecord> buckets) {
+        List<Long> ids = buckets.stream().map(BucketRecord::id).toList();
+        List<Optional<BucketRow>> rows = shard(shard).read(0, new Lookup.RowsOf(ids));
+        Map<Long, BucketRow> byId = new HashMap<>();
+        for (int i = 0; i < ids.size(); i++) {
+            long id = ids.get(i);
+            rows.get(i).ifPresent(row -> byId.put(id, row));
+        }
+        return byId;
+    }
+
+    public static Map<Integer, List<BucketRecord>> byShard(List<BucketRecord> buckets) {
+        return buckets.stream().collect(Collectors.groupingBy(bucket -> bucket.home().shard()));
+    }
+
+    private @Nullable Bucket bucketIn(ControlState state, String name) {
+        Map<String, Bucket> known = memoOf(state).buckets();
+        Bucket bucket = known.get(name);
+        BucketRecord record = bucket == null ? state.view().bucket(name) : null;
+        if (record != null) {
+            bucket = new Bucket(this, record, keys.bucketKey(state.view().tenant(record.tenant()), record));
+            known.put(name, bucket);
+        }
+        return bucket;
+    }
+
+    private @Nullable Holder holderIn(ControlState state, String accessKey) {
+        Map<String, Holder> known = memoOf(state).holders();
+        Holder holder = known.get(accessKey);
+        AccessKeyRecord record = holder == null ? state.view().accessKey(accessKey) : null;
+        if (record != null) {
+            holder = new Holder(record, keys.credentials(state.view().tenant(record.tenant()), record));
+            known.put(accessKey, holder);
+        }
+        return holder;
+    }
+
+    private Memo memoOf(ControlState state) {
         Memo current = memo;
-        if (current.version() != version) {
-            current = new Memo(version);
+        if (!current.state().equals(state)) {
+            current = new Memo(state);
             memo = current;
         }
         return current;

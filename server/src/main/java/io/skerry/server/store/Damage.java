@@ -1,40 +1,42 @@
 package io.skerry.server.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
-import io.skerry.server.namespace.BucketView;
+import io.skerry.server.namespace.Lookup;
+import io.skerry.server.namespace.StoredObject;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Damage that reads have met and the device cannot see. Each is listed for as long as its bucket holds the thing. */
+/** Inline objects that reads have found unauthentic. Each is listed for as long as its bucket holds it. */
 final class Damage {
     private static final Logger LOG = LoggerFactory.getLogger(Damage.class);
     private static final int LISTED = 100;
 
     private final Map<String, Finding> bySentence = new ConcurrentHashMap<>();
 
-    private record Finding(Bucket bucket, Predicate<BucketView> isHeld) {
+    private record Finding(Bucket bucket, String key, long written) {
         boolean isOver() {
             try {
-                return bucket.read(view -> {
-                    view.liveBucket();
-                    return !isHeld.test(view);
-                });
+                return bucket.read(new Lookup.Find(key)).filter(found -> found.object().written() == written).isEmpty();
             } catch (StoreException e) {
                 return e.refusal() == Refusal.NO_SUCH_BUCKET;
             }
         }
     }
 
-    void report(Bucket bucket, String subject, String how, Predicate<BucketView> isHeld) {
-        String sentence = subject + " of bucket " + bucket.record().name() + " " + how;
-        if (bySentence.size() >= LISTED || bySentence.put(sentence, new Finding(bucket, isHeld)) == null) {
+    void report(Bucket bucket, String key, StoredObject object) {
+        String sentence = "Object " + URLEncoder.encode(key, UTF_8) + " of bucket " + bucket.record().name()
+                + " failed authentication";
+        if (bySentence.size() >= LISTED
+                || bySentence.put(sentence, new Finding(bucket, key, object.written())) == null) {
             LOG.error("{}", sentence);
         }
     }

@@ -1,58 +1,57 @@
 package io.skerry.server.store;
 
-import io.skerry.api.Refusal;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.skerry.api.BucketSettings;
 import io.skerry.api.StoreException;
-import io.skerry.server.blob.Device;
-import io.skerry.server.blob.Piece;
-import io.skerry.server.blob.PieceKey;
-import io.skerry.server.blob.PieceReader;
+import io.skerry.server.cluster.Cluster;
+import io.skerry.server.cluster.ControlState;
 import io.skerry.server.codec.Id;
+import io.skerry.server.control.BucketRecord;
 import io.skerry.server.crypto.BadSealException;
+import io.skerry.server.crypto.Key;
 import io.skerry.server.crypto.Sealer;
 import io.skerry.server.namespace.Blob;
-import io.skerry.server.namespace.BucketView;
-import io.skerry.server.namespace.ChunkRow;
 import io.skerry.server.namespace.ContentMap;
+import io.skerry.server.namespace.Lookup;
 import io.skerry.server.namespace.Reference;
 import io.skerry.server.namespace.Slice;
+import io.skerry.server.pieces.BlobReader;
+import io.skerry.server.pieces.BlobWriter;
+import io.skerry.server.pieces.Pieces;
+import io.skerry.server.pieces.Stripes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Seals chunks onto this node's device and opens them again, and holds what transfers share. */
+/** Seals chunks into pieces and opens them again, and holds what transfers share. */
 public final class DataPlane {
-    private final Id node;
-    private final Device device;
-    private final FrameBudget frames = new FrameBudget();
-    private final Pins pins = new Pins();
-    private final Suspects suspects = new Suspects();
+    private final Cluster cluster;
+    private final Pieces pieces;
+    private final FrameBudget frames;
+    private final Pins pins;
     private final Damage damage = new Damage();
 
-    public DataPlane(Id node, Device device) {
-        this.node = node;
-        this.device = device;
-    }
-
-    public Id node() {
-        return node;
-    }
-
-    public Device device() {
-        return device;
+    public DataPlane(Cluster cluster, Pieces pieces) {
+        this.cluster = cluster;
+        this.pieces = pieces;
+        this.frames = new FrameBudget(pieces.frames());
+        this.pins = new Pins(cluster);
     }
 
     public Pins pins() {
         return pins;
     }
 
-    public Suspects suspects() {
-        return suspects;
-    }
-
-    /** A sentence for each missing or unauthentic thing that a read has met, until it is deleted or replaced. */
+    /** A sentence for each unauthentic inline object that a read has met, until it is deleted or replaced. */
     public List<String> problems() {
         return damage.list();
+    }
+
+    Id node() {
+        return cluster.self();
     }
 
     Damage damage() {
@@ -63,69 +62,109 @@ public final class DataPlane {
         return frames;
     }
 
+    void checkRoom(long bytes) {
+        pieces.writer().checkRoom(bytes);
+    }
+
     /** Seals the buffer in place and makes it durable. It belongs to no chunk until a command says so. */
     Reference store(Bucket bucket, ChunkBuffer buffer) {
         int length = buffer.length();
-        boolean dedup = bucket.record().dedup();
-        Id chunk = dedup ? bucket.key().chunkId(buffer.sha256()) : Id.random();
-        Id blob = Id.random();
-        Sealer sealer = new Sealer(bucket.key(), blob, length);
+        BucketSettings settings = bucket.record().settings();
+        Id chunk = settings.dedup() ? bucket.key().chunkId(buffer.sha256()) : Id.random();
+        Blob sealed = new Blob(Id.random(), bucket.key().id(), length, 1, List.of());
+        Sealer sealer = new Sealer(bucket.key(), sealed.id(), length);
         for (int frame = 0; frame < buffer.frames().size(); frame++) {
             sealer.seal(frame, buffer.frames().get(frame));
         }
-        long epoch = bucket.read(BucketView::liveBucket).epoch();
-        Piece piece = new Piece(new PieceKey(bucket.id(), blob, 0), chunk, epoch, Sealer.sealedLength(length));
-        int checksum = device.write(piece, buffer.frames());
-        if (dedup) {
-            // It may replace a sealing that older objects rely on, so relaxed durability does not apply.
-            device.sync();
-        }
-        return new Reference(new Slice(chunk, 0, length),
-                new Blob(blob, bucket.key().id(), length, 1, List.of(new Blob.Placement(node, 0, epoch, checksum))));
+        long epoch = bucket.epoch();
+        ControlState state = cluster.mirror().lastKnown();
+        // A long upload outlives the copy of the control state that it began with.
+        BucketRecord record = requireNonNullElse(state.bucket(bucket.id()), bucket.record());
+        BlobWriter.Stored stored = pieces.writer().write(
+                new BlobWriter.Order(bucket.id(), chunk, sealed, buffer.frames(), record.settings(), epoch),
+                state.topology());
+        return new Reference(new Slice(chunk, 0, length), stored.blob(),
+                stored.settled() ? state.generationOf(record) : Reference.UNSETTLED);
+    }
+
+    /** Has the sweepers look at a blob that may never have been committed. */
+    void suspect(Bucket bucket, Id chunk, Blob blob) {
+        pieces.suspects().report(blob.pieces().stream().map(Stripes.of(bucket.id(), chunk, blob)::held).toList());
     }
 
     /** Reads and opens only the frames that the slice touches. The caller has been admitted to the frame budget. */
     void read(Bucket bucket, Slice slice, Blob known, OutputStream out) throws IOException {
-        Blob blob = known;
-        PieceReader found = open(bucket, blob);
-        if (found == null) {
-            // The chunk may have been sealed again since its row was read.
-            blob = bucket.read(view -> new ContentMap(view).blob(slice.chunk()));
-            found = open(bucket, blob);
-        }
-        if (found == null) {
-            throw damaged(bucket, slice.chunk(), blob.id(), "is missing from the device");
-        }
-        byte[] sealed = frames.take();
-        byte[] plain = frames.take();
-        try (PieceReader piece = found) {
-            Sealer sealer = new Sealer(bucket.key(), blob.id(), blob.length());
-            int end = slice.offset() + slice.length();
-            for (int at = slice.offset(); at < end;) {
-                int frame = at / Sealer.FRAME_BYTES;
-                int skip = at % Sealer.FRAME_BYTES;
-                piece.read(frame, sealed);
-                int count = Math.min(sealer.open(frame, sealed, plain) - skip, end - at);
-                out.write(plain, skip, count);
-                at += count;
+        cluster.heartbeats().noteClient();
+        Opener opener = new Opener(bucket.key(), slice, frames.take(), out);
+        try {
+            for (Blob blob = known;;) {
+                try {
+                    opener.start(blob);
+                    pieces.reader().read(bucket.id(), slice.chunk(), blob, opener.nextFrame(), opener.endFrame(),
+                            opener);
+                    return;
+                } catch (StoreException e) {
+                    blob = changedSince(bucket, slice.chunk(), blob, e);
+                }
             }
-        } catch (BadSealException e) {
-            throw damaged(bucket, slice.chunk(), blob.id(), "failed authentication");
         } finally {
-            frames.give(plain);
-            frames.give(sealed);
+            frames.give(opener.plain);
         }
     }
 
-    private @Nullable PieceReader open(Bucket bucket, Blob blob) {
-        return device.open(new PieceKey(bucket.id(), blob.id(), blob.pieces().getFirst().number()));
+    /** Repair or another sealing may have replaced the pieces since the row was read. If not, the failure stands. */
+    private static Blob changedSince(Bucket bucket, Id chunk, Blob tried, StoreException failure) {
+        Blob latest = bucket.read(new Lookup.Blobs(List.of(chunk))).blobs().get(chunk);
+        if (latest == null) {
+            throw ContentMap.reclaimed();
+        }
+        if (latest.equals(tried)) {
+            throw failure;
+        }
+        return latest;
     }
 
-    private StoreException damaged(Bucket bucket, Id chunk, Id blob, String how) {
-        damage.report(bucket, "Blob " + blob, how, view -> {
-            ChunkRow row = view.chunk(chunk);
-            return row != null && row.blob().id().equals(blob);
-        });
-        return new StoreException(Refusal.DAMAGED, "Part of the object " + how);
+    /** Opens frames, and passes on what lies within a slice. */
+    private static final class Opener implements BlobReader.Sink {
+        final byte[] plain;
+        private final Key key;
+        private final OutputStream out;
+        private final int end;
+        private int at;
+        private @Nullable Sealer sealer;
+
+        Opener(Key key, Slice slice, byte[] plain, OutputStream out) {
+            this.key = key;
+            this.plain = plain;
+            this.out = out;
+            this.at = slice.offset();
+            this.end = slice.offset() + slice.length();
+        }
+
+        void start(Blob blob) {
+            sealer = new Sealer(key, blob.id(), blob.length());
+        }
+
+        int nextFrame() {
+            return at / Sealer.FRAME_BYTES;
+        }
+
+        int endFrame() {
+            return Math.ceilDiv(end, Sealer.FRAME_BYTES);
+        }
+
+        @Override
+        public boolean accept(int frame, byte[] sealed) throws IOException {
+            int skip = at % Sealer.FRAME_BYTES;
+            int count;
+            try {
+                count = Math.min(requireNonNull(sealer).open(frame, sealed, plain) - skip, end - at);
+            } catch (BadSealException _) {
+                return false;
+            }
+            out.write(plain, skip, count);
+            at += count;
+            return true;
+        }
     }
 }

@@ -59,12 +59,11 @@ final class DraftBuilder implements AutoCloseable {
     public void close() {
         for (Reference reference : pending) {
             if (reference.blob() != null) {
-                data.suspects().add(bucket.id(), reference.slice().chunk(), reference.blob(), data.node());
+                data.suspect(bucket, reference.slice().chunk(), reference.blob());
             }
         }
         if (stream != null) {
             data.pins().unpin(stream);
-            bucket.shard().noteChange(bucket.id());
         }
     }
 

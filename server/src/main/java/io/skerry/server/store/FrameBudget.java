@@ -2,10 +2,8 @@ package io.skerry.server.store;
 
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
-import io.skerry.server.crypto.Sealer;
+import io.skerry.server.pieces.Frames;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -26,8 +24,11 @@ final class FrameBudget {
 
     private final Semaphore transfers = new Semaphore(TRANSFERS);
     private final Semaphore shared = new Semaphore(SHARED_FRAMES, true);
-    /** A stack, so that the frame taken next is the one most likely to be in a CPU cache. */
-    private final Deque<byte[]> spare = new ArrayDeque<>();
+    private final Frames pool;
+
+    FrameBudget(Frames pool) {
+        this.pool = pool;
+    }
 
     void admit() {
         if (!transfers.tryAcquire() && !acquire(transfers, 1, LONG_WAIT)) {
@@ -64,19 +65,11 @@ final class FrameBudget {
     }
 
     byte[] take() {
-        byte[] frame;
-        synchronized (spare) {
-            frame = spare.poll();
-        }
-        return frame != null ? frame : new byte[Sealer.SEALED_FRAME_BYTES];
+        return pool.take();
     }
 
     void give(byte[] frame) {
-        synchronized (spare) {
-            if (spare.size() < SHARED_FRAMES) {
-                spare.push(frame);
-            }
-        }
+        pool.give(frame);
     }
 
     private static boolean acquire(Semaphore semaphore, int permits, Duration wait) {

@@ -10,7 +10,9 @@ import io.skerry.server.control.BucketRecord;
 import io.skerry.server.control.ClusterRecord;
 import io.skerry.server.control.ControlCommand;
 import io.skerry.server.control.TenantRecord;
+import io.skerry.server.crypto.BadSealException;
 import io.skerry.server.crypto.Key;
+import io.skerry.server.fabric.Authority;
 import java.time.Instant;
 
 /**
@@ -19,6 +21,7 @@ import java.time.Instant;
  */
 public final class KeyHierarchy {
     private static final String MASTER = "master key";
+    private static final String AUTHORITY = "certificate authority";
     /** Ids tell the keys of one owner apart once they are rotated. */
     private static final long FIRST_KEY = 1;
 
@@ -33,21 +36,29 @@ public final class KeyHierarchy {
     }
 
     /** The command that founds a cluster on this master key. */
-    public ControlCommand.Found found(Id cluster, String clusterSecret, Credentials rootKey, boolean generated,
+    public ControlCommand.Found found(Id cluster, Id founder, String clusterSecret, Credentials rootKey, boolean generated,
             Instant now) {
         byte[] salt = Id.random().toBytes();
         String tenantName = Admin.DEFAULT_TENANT;
         TenantRecord tenant = new TenantRecord(tenantName, master.wrap(Key.random(FIRST_KEY), "tenant " + tenantName));
         return new ControlCommand.Found(
-                new ClusterRecord(cluster, salt, Key.fromSecret(clusterSecret, salt).wrap(master, MASTER)), tenant,
+                new ClusterRecord(cluster, salt, Key.fromSecret(clusterSecret, salt).wrap(master, MASTER),
+                        master.wrapSecret(Authority.generate(), AUTHORITY)),
+                tenant,
                 new AccessKeyRecord(rootKey.accessKey(), tenantName, true, generated, now.toEpochMilli(),
-                        wrapSecret(tenant, rootKey)));
+                        wrapSecret(tenant, rootKey)),
+                founder);
     }
 
     /** Throws {@link BadSealException} if the secret is not the cluster's */
     public static KeyHierarchy unlock(ClusterRecord cluster, String clusterSecret) {
         return new KeyHierarchy(
                 Key.fromSecret(clusterSecret, cluster.salt()).unwrap(cluster.wrappedMasterKey(), MASTER));
+    }
+
+    /** The key that signs the nodes' certificates. */
+    public byte[] authority(ClusterRecord cluster) {
+        return master.unwrapSecret(cluster.wrappedAuthority(), AUTHORITY);
     }
 
     byte[] newBucketKey(TenantRecord tenant, String bucket) {

@@ -4,16 +4,19 @@ import io.skerry.api.Admin;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
 import io.skerry.api.KeyInfo;
+import io.skerry.api.NodeState;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.cluster.ControlState;
+import io.skerry.server.codec.Decoder;
 import io.skerry.server.control.AccessKeyRecord;
 import io.skerry.server.control.ControlCommand;
-import io.skerry.server.control.ControlView;
+import io.skerry.server.control.NodeRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Status and access keys. */
+/** Status, access keys, and an operator's orders to the cluster. */
 final class LocalAdmin implements Admin {
     private static final int LONGEST_ACCESS_KEY = 128;
 
@@ -34,18 +37,18 @@ final class LocalAdmin implements Admin {
 
     @Override
     public Credentials createKey(String tenant) {
-        checkRoot();
+        checkRoot("manage access keys");
         Credentials key = AccessKeys.generate();
-        byte[] wrapped = catalog.keys().wrapSecret(catalog.read(view -> view.tenant(tenant)), key);
-        catalog.submit(new ControlCommand.AddAccessKey(
+        byte[] wrapped = catalog.keys().wrapSecret(latest().view().tenant(tenant), key);
+        catalog.cluster().submit(new ControlCommand.AddAccessKey(
                 new AccessKeyRecord(key.accessKey(), tenant, false, true, catalog.now().toEpochMilli(), wrapped)));
         return key;
     }
 
     @Override
     public List<KeyInfo> listKeys() {
-        checkRoot();
-        return catalog.read(ControlView::accessKeys).stream()
+        checkRoot("manage access keys");
+        return latest().view().accessKeys().stream()
                 .map(key -> new KeyInfo(key.accessKey(), key.tenant(), key.root(),
                         Instant.ofEpochMilli(key.createdMillis())))
                 .toList();
@@ -53,16 +56,89 @@ final class LocalAdmin implements Admin {
 
     @Override
     public void deleteKey(String accessKey) {
-        checkRoot();
+        checkRoot("manage access keys");
         if (accessKey.length() > LONGEST_ACCESS_KEY) {
             throw new StoreException(Refusal.NO_SUCH_ACCESS_KEY, "There is no such access key");
         }
-        catalog.submit(new ControlCommand.RemoveAccessKey(accessKey));
+        catalog.cluster().submit(new ControlCommand.RemoveAccessKey(accessKey));
     }
 
-    private void checkRoot() {
+    @Override
+    public String drainNode(String name) {
+        NodeRecord node = nodeNamed(name);
+        return node.isMember() ? change(node, NodeState.DRAINING) : node.id().toString();
+    }
+
+    @Override
+    public String resumeNode(String name) {
+        NodeRecord node = nodeNamed(name);
+        return node.isMember() ? node.id().toString() : change(node, NodeState.ACTIVE);
+    }
+
+    @Override
+    public String removeNode(String name, boolean force) {
+        NodeRecord node = nodeNamed(name);
+        if (node.state() != NodeState.DRAINED) {
+            if (catalog.cluster().heartbeats().isUp(node.id())) {
+                throw new StoreException(Refusal.INVALID_REQUEST, "Node " + node.label()
+                        + (node.state() == NodeState.DRAINING ? " is still draining" : " is up: drain it first"));
+            }
+            if (!force) {
+                checkNothingIsOutOfReach(node);
+            }
+        }
+        return change(node, NodeState.REMOVED);
+    }
+
+    @Override
+    public void moveBucket(String bucket, int shard) {
+        checkRoot("move buckets");
+        if (shard < 1) {
+            throw new StoreException(Refusal.INVALID_ARGUMENT, "There is no shard " + shard);
+        }
+        catalog.bucket(bucket).liveRow();
+        catalog.cluster().submit(new ControlCommand.BeginMove(bucket, shard));
+    }
+
+    @Override
+    public long startScrub() {
+        checkRoot("start a scrub");
+        return new Decoder(catalog.cluster().submit(new ControlCommand.StartScrub(catalog.now().toEpochMilli())))
+                .number();
+    }
+
+    private void checkNothingIsOutOfReach(NodeRecord node) {
+        status().buckets().stream().filter(bucket -> bucket.survives() < 0).findAny().ifPresent(bucket -> {
+            throw new StoreException(Refusal.INVALID_REQUEST, "Node " + node.label() + " may hold the only copy of "
+                    + "some of bucket " + bucket.name() + ": start it and drain it, or force its removal");
+        });
+    }
+
+    private String change(NodeRecord node, NodeState to) {
+        catalog.cluster().submit(new ControlCommand.ChangeNode(node.id(), node.state(), to));
+        return node.id().toString();
+    }
+
+    private NodeRecord nodeNamed(String name) {
+        checkRoot("manage nodes");
+        List<NodeRecord> named = latest().topology().nodes().stream()
+                .filter(node -> !name.isEmpty() && (node.id().toString().startsWith(name) || node.address().equals(name)))
+                .toList();
+        if (named.size() != 1) {
+            throw new StoreException(Refusal.INVALID_ARGUMENT, named.isEmpty()
+                    ? "No node has that id or address"
+                    : named.size() + " nodes go by that name: give more of the id");
+        }
+        return named.getFirst();
+    }
+
+    private ControlState latest() {
+        return catalog.cluster().mirror().latest();
+    }
+
+    private void checkRoot(String action) {
         if (!root) {
-            throw new StoreException(Refusal.DENIED, "Only the root key may manage access keys");
+            throw new StoreException(Refusal.DENIED, "Only the root key may " + action);
         }
     }
 }

@@ -3,18 +3,22 @@ package io.skerry.server.store;
 import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
 import io.skerry.api.BucketStore;
+import io.skerry.api.DeviceClass;
+import io.skerry.api.Protection;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.cluster.BucketPlan;
+import io.skerry.server.cluster.ControlState;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.control.BucketRecord;
 import io.skerry.server.control.ControlCommand;
-import io.skerry.server.control.ControlView;
 import io.skerry.server.namespace.BucketRow;
-import io.skerry.server.namespace.BucketView;
 import io.skerry.server.namespace.ShardCommand;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,24 +40,24 @@ final class LocalBuckets implements BucketStore {
     @Override
     public BucketInfo create(String name, BucketSettings settings) {
         Rules.checkBucketName(name);
-        BucketRecord earlier = catalog.<@Nullable BucketRecord>read(view -> view.bucket(name));
+        ControlState state = catalog.cluster().mirror().latest();
+        BucketRecord earlier = state.view().bucket(name);
         if (earlier != null) {
-            settle(catalog, earlier);
+            catalog.settle(earlier);
         } else {
-            data.device().checkRoom(0);
+            data.checkRoom(0);
         }
-        byte[] key = catalog.keys().newBucketKey(catalog.read(view -> view.tenant(tenant)), name);
-        BucketRecord wanted = new BucketRecord(0, name, tenant, Catalog.FIRST_SHARD, catalog.now().toEpochMilli(),
-                settings.dedup(), key);
-        Shard shard = catalog.shardOf(wanted);
+        int shard = new BucketPlan(state.groups(), state.buckets()).shardForNewBucket().number();
+        BucketRecord wanted = new BucketRecord(0, name, tenant, catalog.now().toEpochMilli(),
+                catalog.keys().newBucketKey(state.view().tenant(tenant), name), settings, 0,
+                BucketRecord.Home.in(shard));
         try {
-            long id = new Decoder(catalog.submit(new ControlCommand.AddBucket(wanted))).number();
-            shard.submit(id, new ShardCommand.OpenBucket());
+            catalog.open(new Decoder(catalog.cluster().submit(new ControlCommand.AddBucket(wanted))).number(), wanted);
             return info(wanted, 0, 0);
         } catch (StoreException e) {
             if (e.refusal() == Refusal.BUCKET_EXISTS) {
                 // A racing creator may be between its steps, and this caller is about to use the bucket.
-                settle(catalog, catalog.bucket(name).record());
+                catalog.settle(catalog.bucket(name).record());
             }
             throw e;
         }
@@ -62,17 +66,27 @@ final class LocalBuckets implements BucketStore {
     @Override
     public BucketInfo get(String name) {
         Bucket bucket = catalog.bucket(name);
-        BucketRow row = bucket.read(BucketView::liveBucket);
-        return info(bucket.record(), row.objects(), row.bytes());
+        return info(bucket.record(), bucket.liveRow());
+    }
+
+    @Override
+    public BucketInfo change(String name, @Nullable Protection protection, @Nullable DeviceClass deviceClass) {
+        get(name);
+        catalog.cluster().submit(new ControlCommand.ChangeBucket(name, protection, deviceClass));
+        return get(name);
     }
 
     @Override
     public List<BucketInfo> list() {
+        List<BucketRecord> records = catalog.cluster().mirror().latest().buckets();
+        Map<Long, BucketRow> rows = new HashMap<>();
+        Catalog.byShard(records).forEach((shard, buckets) -> rows.putAll(catalog.rowsOf(shard, buckets)));
         List<BucketInfo> buckets = new ArrayList<>();
-        for (BucketRecord record : catalog.read(ControlView::buckets)) {
-            BucketRow row = rowOf(catalog, record);
-            if (row != null && row.state() == BucketRow.State.LIVE) {
-                buckets.add(info(record, row.objects(), row.bytes()));
+        for (BucketRecord record : records) {
+            BucketRow row = rows.get(record.id());
+            // One that has just moved away is listed with the counts that it left with.
+            if (row != null && !row.state().isDeleted()) {
+                buckets.add(info(record, row));
             }
         }
         return buckets;
@@ -82,25 +96,15 @@ final class LocalBuckets implements BucketStore {
     public void delete(String name) {
         Bucket bucket = catalog.bucket(name);
         bucket.submit(new ShardCommand.DeleteBucket());
-        settle(catalog, bucket.record());
+        catalog.cluster().submit(new ControlCommand.RemoveBucket(name, bucket.id()));
     }
 
-    /** Finishes a bucket's creation or deletion, if either is half done. */
-    static void settle(Catalog catalog, BucketRecord record) {
-        BucketRow row = rowOf(catalog, record);
-        if (row == null) {
-            catalog.shardOf(record).submit(record.id(), new ShardCommand.OpenBucket());
-        } else if (row.state() != BucketRow.State.LIVE) {
-            catalog.submit(new ControlCommand.RemoveBucket(record.name(), record.id()));
-        }
-    }
-
-    private static @Nullable BucketRow rowOf(Catalog catalog, BucketRecord record) {
-        return catalog.shardOf(record).<@Nullable BucketRow>read(record.id(), BucketView::bucket);
+    private static BucketInfo info(BucketRecord record, BucketRow row) {
+        return info(record, row.objects(), row.bytes());
     }
 
     private static BucketInfo info(BucketRecord record, long objects, long bytes) {
         return new BucketInfo(record.name(), record.tenant(), Instant.ofEpochMilli(record.createdMillis()),
-                new BucketSettings(record.dedup()), objects, bytes);
+                record.settings(), objects, bytes);
     }
 }

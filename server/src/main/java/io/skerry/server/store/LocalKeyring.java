@@ -8,8 +8,6 @@ import io.skerry.api.Keyring;
 import io.skerry.api.ObjectStore;
 import io.skerry.api.Store;
 import io.skerry.api.UploadStore;
-import io.skerry.server.control.AccessKeyRecord;
-import io.skerry.server.control.ControlView;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -44,12 +42,5 @@ public final class LocalKeyring implements Keyring {
                 new LocalAdmin(catalog, status, holder.record().root()))));
     }
 
-    public AccessKeyRecord rootKey() {
-        return catalog.read(ControlView::accessKeys).stream().filter(AccessKeyRecord::root).findAny().orElseThrow();
-    }
-
-    /** Finishes the bucket creations and deletions that a crash cut in two. */
-    public void settleBuckets() {
-        catalog.read(ControlView::buckets).forEach(record -> LocalBuckets.settle(catalog, record));
-    }
+    
 }

@@ -18,9 +18,9 @@ import io.skerry.api.Writer;
 import io.skerry.server.namespace.Content;
 import io.skerry.server.namespace.Description;
 import io.skerry.server.namespace.Draft;
+import io.skerry.server.namespace.Lookup;
 import io.skerry.server.namespace.Preconditions;
 import io.skerry.server.namespace.ShardCommand;
-import io.skerry.server.namespace.StoredObject;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -47,14 +47,14 @@ final class LocalObjects implements ObjectStore {
     public ObjectReader open(String bucketName, String key) {
         Bucket bucket = catalog.bucket(bucketName);
         Rules.checkKey(key);
-        return bucket.read(view -> new LocalReader(data, bucket, key, view));
+        return new LocalReader(data, bucket, key);
     }
 
     @Override
     public ObjectInfo head(String bucketName, String key) {
         Bucket bucket = catalog.bucket(bucketName);
         Rules.checkKey(key);
-        return bucket.read(view -> LocalReader.find(view, key)).info(key);
+        return LocalReader.find(bucket, key).object().info(key);
     }
 
     @Override
@@ -71,12 +71,12 @@ final class LocalObjects implements ObjectStore {
         BiFunction<Draft, @Nullable Checksum, ObjectInfo> publish = (draft, computed) -> bucket.put(key,
                 new Description(original.etag(), computed == null ? known : computed, metadata), draft, precondition);
 
-        LocalReader local = LocalReader.within(bucket, source);
+        LocalReader local = LocalReader.within(data, bucket, source);
         if (local == null) {
             return new BodyWriter<ObjectInfo>(data, bucket, new BodyOptions(size, false, wanted), true,
                     (draft, digests) -> publish.apply(draft, digests.checksum())).copyFrom(source, 0, size);
         }
-        data.device().checkRoom(0);
+        data.checkRoom(0);
         Checksum computed = wanted == null ? null : BodyDigests.of(source, 0, size, false, wanted).checksum();
         if (local.content() instanceof Content.Inline inline) {
             return publish.apply(new Draft(size, inline, List.of()), computed);
@@ -103,7 +103,7 @@ final class LocalObjects implements ObjectStore {
                     "One call deletes at most " + Limits.PAGE_ENTRIES + " keys");
         }
         keys.forEach(Rules::checkKey);
-        bucket.shard().deleteAll(bucket.id(), keys);
+        bucket.deleteAll(keys);
 
     }
 
@@ -111,7 +111,7 @@ final class LocalObjects implements ObjectStore {
     public Page<ObjectInfo> list(String bucketName, ListQuery query) {
         Bucket bucket = catalog.bucket(bucketName);
         Rules.checkQuery(query);
-        return bucket.read(view -> view.listObjects(query));
+        return bucket.read(new Lookup.ListObjects(query));
     }
 
     /** A copy has no parts, so its checksum must cover its bytes. Null if only reading them can give that. */
@@ -141,7 +141,8 @@ final class LocalObjects implements ObjectStore {
         Rules.checkMetadata(metadata);
         Rules.checkPrecondition(precondition);
         if (!precondition.equals(Precondition.NONE)) {
-            Preconditions.check(precondition, bucket.<@Nullable StoredObject>read(view -> view.object(key)));
+            Preconditions.check(precondition, 
+                    bucket.read(new Lookup.Find(key)).map(Lookup.Find.Answer::object).orElse(null));
         }
         return bucket;
     }

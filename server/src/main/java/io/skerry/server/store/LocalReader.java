@@ -1,7 +1,5 @@
 package io.skerry.server.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.skerry.api.ChecksumAlgorithm;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectReader;
@@ -14,7 +12,7 @@ import io.skerry.server.crypto.Sealer;
 import io.skerry.server.namespace.Blob;
 import io.skerry.server.namespace.BucketView;
 import io.skerry.server.namespace.Content;
-import io.skerry.server.namespace.ContentMap;
+import io.skerry.server.namespace.Lookup;
 import io.skerry.server.namespace.Reference;
 import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.namespace.Slice;
@@ -22,8 +20,6 @@ import io.skerry.server.namespace.Span;
 import io.skerry.server.namespace.StoredObject;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URLEncoder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,38 +32,32 @@ final class LocalReader implements ObjectReader {
     private final Bucket bucket;
     private final StoredObject object;
     private final ObjectInfo info;
-    /** Looked up with the inode, which saves most reads a second snapshot. */
+    
     private final @Nullable Blob onlyBlob;
     private boolean closed;
 
-    private record Located(Slice slice, Blob blob) {}
-
-    LocalReader(DataPlane data, Bucket bucket, String key, BucketView view) {
+    LocalReader(DataPlane data, Bucket bucket, String key) {
+        Lookup.Find.Answer found = find(bucket, key);
         this.data = data;
         this.bucket = bucket;
-        this.object = find(view, key);
+        this.object = found.object();
         this.info = object.info(key);
-        this.onlyBlob = object.content() instanceof Content.Single(Slice slice)
-                ? new ContentMap(view).blob(slice.chunk())
-                : null;
+        this.onlyBlob = found.onlyBlob();
         Id anchor = object.content().anchor();
         if (anchor != null) {
             data.pins().pin(anchor);
         }
     }
 
-    static StoredObject find(BucketView view, String key) {
-        StoredObject object = view.object(key);
-        if (object == null) {
-            throw BucketView.noSuchKey();
-        }
-        return object;
+    static Lookup.Find.Answer find(Bucket bucket, String key) {
+        return bucket.read(new Lookup.Find(key)).orElseThrow(BucketView::noSuchKey);
     }
 
     /** The reader, if a copy into that bucket can share its chunks. */
-    static @Nullable LocalReader within(Bucket bucket, ObjectReader reader) {
-        return reader instanceof LocalReader local && local.bucket.shard().equals(bucket.shard())
-                && local.bucket.id() == bucket.id() ? local : null;
+    static @Nullable LocalReader within(DataPlane data, Bucket bucket, ObjectReader reader) {
+        return reader instanceof LocalReader local && local.data.equals(data) && local.bucket.id() == bucket.id()
+                ? local
+                : null;
     }
 
     @Override
@@ -95,7 +85,7 @@ final class LocalReader implements ObjectReader {
         data.frames().admit();
         try {
             for (long done = 0; done < length;) {
-                for (Located next : locate(offset + done, length - done)) {
+                for (Lookup.Locate.Answer next : locate(offset + done, length - done, SLICES_PER_LOOKUP)) {
                     data.read(bucket, next.slice(), next.blob(), out);
                     done += next.slice().length();
                 }
@@ -113,20 +103,16 @@ final class LocalReader implements ObjectReader {
         if (position < 1 || position > parts.count()) {
             return Optional.empty();
         }
-        Span span = bucket.read(view -> new ContentMap(view).span(parts, position));
+        Span span = bucket.read(new Lookup.Spans(parts, position, position)).getFirst();
         return Optional.of(new PartRange(span.offset(), span.part().size(), span.part().checksum()));
     }
 
     /** Adds references to the chunks of a range, reading none of them. */
     void share(long offset, long length, DraftBuilder draft) {
-        Content content = content();
         for (long done = 0; done < length;) {
-            long skip = done;
-            List<Slice> slices = bucket.read(view -> new ContentMap(view)
-                    .slices(content, offset + skip, length - skip, ShardCommand.MAX_REFERENCES));
-            for (Slice slice : slices) {
-                draft.add(new Reference(slice, null));
-                done += slice.length();
+            for (Lookup.Locate.Answer next : locate(offset + done, length - done, ShardCommand.MAX_REFERENCES)) {
+                draft.add(Reference.toStored(next.slice()));
+                done += next.slice().length();
             }
         }
     }
@@ -155,7 +141,7 @@ final class LocalReader implements ObjectReader {
 
     private BodyDigests.@Nullable Result storedDigests(long offset, long length) {
         if (content() instanceof Content.Parts parts) {
-            Span span = bucket.read(view -> new ContentMap(view).spanAt(parts, offset));
+            Span span = bucket.read(new Lookup.SpanAt(parts, offset));
             return span.offset() == offset && span.part().size() == length
                     ? new BodyDigests.Result(span.part().etag(), span.part().checksum())
                     : null;
@@ -164,29 +150,18 @@ final class LocalReader implements ObjectReader {
         return etagIsMd5 && length == info.size() ? new BodyDigests.Result(info.etag(), info.checksum()) : null;
     }
 
-    private List<Located> locate(long offset, long length) {
+    private List<Lookup.Locate.Answer> locate(long offset, long length, int limit) {
         if (onlyBlob != null && content() instanceof Content.Single(Slice slice)) {
-            return List.of(new Located(slice.cut(offset, length), onlyBlob));
+            return List.of(new Lookup.Locate.Answer(slice.cut(offset, length), onlyBlob));
         }
-        return bucket.read(view -> {
-            ContentMap map = new ContentMap(view);
-            List<Located> located = new ArrayList<>();
-            for (Slice slice : map.slices(content(), offset, length, SLICES_PER_LOOKUP)) {
-                located.add(new Located(slice, map.blob(slice.chunk())));
-            }
-            return located;
-        });
+        return bucket.read(new Lookup.Locate(content(), offset, length, limit));
     }
 
     private byte[] openInline(byte[] sealed) {
         try {
             return Sealer.openInline(bucket.key(), sealed);
         } catch (BadSealException e) {
-            data.damage().report(bucket, "Object " + URLEncoder.encode(info.key(), UTF_8), "failed authentication",
-                    view -> {
-                        StoredObject current = view.object(info.key());
-                        return current != null && current.written() == object.written();
-                    });
+            data.damage().report(bucket, info.key(), object);
             throw new StoreException(Refusal.DAMAGED, "The object failed authentication", e);
         }
     }

@@ -23,10 +23,11 @@ import io.skerry.api.Writer;
 import io.skerry.server.codec.Id;
 import io.skerry.server.namespace.BucketView;
 import io.skerry.server.namespace.Content;
-import io.skerry.server.namespace.ContentMap;
 import io.skerry.server.namespace.Draft;
+import io.skerry.server.namespace.Lookup;
 import io.skerry.server.namespace.PartRow;
 import io.skerry.server.namespace.ShardCommand;
+import io.skerry.server.namespace.Span;
 import io.skerry.server.namespace.StoredObject;
 import io.skerry.server.namespace.UploadRow;
 import java.time.Instant;
@@ -56,9 +57,9 @@ final class LocalUploads implements UploadStore {
             throw new StoreException(Refusal.INVALID_REQUEST,
                     "A full-object checksum cannot be made from the parts' " + plan.algorithm() + " checksums");
         }
-        data.device().checkRoom(0);
-        long now = bucket.shard().now();
-        Id id = Id.of(bucket.shard().submit(bucket.id(), new ShardCommand.CreateUpload(key, metadata, plan), now));
+        data.checkRoom(0);
+        long now = bucket.now();
+        Id id = Id.of(bucket.submit(new ShardCommand.CreateUpload(key, metadata, plan), now));
         return new UploadRow(key, id, now, metadata, plan).info();
     }
 
@@ -66,7 +67,7 @@ final class LocalUploads implements UploadStore {
     public Writer<PartInfo> putPart(UploadRef ref, int number, BodyOptions body) {
         Bucket bucket = catalog.bucket(ref.bucket());
         Rules.checkPartNumber(number);
-        UploadRow upload = bucket.read(view -> find(view, ref));
+        UploadRow upload = find(bucket, ref, 0, 0).upload();
         ChecksumAlgorithm planned = algorithmOf(upload);
         if (planned != null && body.checksum() != null && body.checksum() != planned) {
             throw new StoreException(Refusal.INVALID_REQUEST,
@@ -81,12 +82,12 @@ final class LocalUploads implements UploadStore {
         Rules.checkPartNumber(number);
         Rules.checkRange(offset, length, source.info().size());
         Rules.checkBodySize(length);
-        UploadRow upload = bucket.read(view -> find(view, ref));
-        LocalReader local = LocalReader.within(bucket, source);
+        UploadRow upload = find(bucket, ref, 0, 0).upload();
+        LocalReader local = LocalReader.within(data, bucket, source);
         if (local == null || local.content() instanceof Content.Inline) {
             return partWriter(bucket, upload, number, length, algorithmOf(upload)).copyFrom(source, offset, length);
         }
-        data.device().checkRoom(0);
+        data.checkRoom(0);
         BodyDigests.Result digests = local.digests(offset, length, algorithmOf(upload));
         try (DraftBuilder shared = new DraftBuilder(data, bucket)) {
             local.share(offset, length, shared);
@@ -101,14 +102,15 @@ final class LocalUploads implements UploadStore {
         Rules.checkPrecondition(precondition);
         Assembly.checkOrder(parts);
         try {
-            UploadRow upload = bucket.read(view -> find(view, ref));
-            Assembly assembly = bucket.read(view -> Assembly.of(find(view, ref), parts, checksum, view));
+            Lookup.Upload.Answer found = find(bucket, ref, 0, Limits.PARTS);
+            UploadRow upload = found.upload();
+            Assembly assembly = Assembly.of(upload, parts, checksum, found.parts());
             if (size >= 0 && size != assembly.size()) {
                 throw new StoreException(Refusal.INVALID_REQUEST,
                         "The parts add up to " + assembly.size() + " bytes, not " + size);
             }
-            long now = bucket.shard().now();
-            bucket.shard().submit(bucket.id(), new ShardCommand.CompleteUpload(ref.key(), upload.id(),
+            long now = bucket.now();
+            bucket.submit(new ShardCommand.CompleteUpload(ref.key(), upload.id(),
                     assembly.versions(), assembly.etag(), assembly.checksum(), precondition), now);
             return new ObjectInfo(ref.key(), assembly.size(), assembly.etag(), Instant.ofEpochSecond(0, now),
                     upload.metadata(), assembly.checksum(), parts.size());
@@ -116,7 +118,7 @@ final class LocalUploads implements UploadStore {
             if (e.refusal() != Refusal.NO_SUCH_UPLOAD) {
                 throw e;
             }
-            return bucket.read(view -> completedBefore(view, ref, parts));
+            return completedBefore(bucket, ref, parts);
         }
     }
 
@@ -132,12 +134,9 @@ final class LocalUploads implements UploadStore {
             throw new StoreException(Refusal.INVALID_ARGUMENT, "A part marker or page size cannot be negative");
         }
         int most = Math.min(limit, Limits.PAGE_ENTRIES);
-        return bucket.read(view -> {
-            UploadRow upload = find(view, ref);
-            List<PartRow> parts = view.parts(upload.id(), after, most + 1);
-            return new PartPage(upload.info(), parts.stream().limit(most).map(PartRow::info).toList(),
-                    most > 0 && parts.size() > most);
-        });
+        Lookup.Upload.Answer found = find(bucket, ref, after, most + 1);
+        return new PartPage(found.upload().info(), found.parts().stream().limit(most).map(PartRow::info).toList(),
+                most > 0 && found.parts().size() > most);
     }
 
     @Override
@@ -148,7 +147,7 @@ final class LocalUploads implements UploadStore {
         if (after == null && !afterId.isEmpty()) {
             throw new StoreException(Refusal.INVALID_ARGUMENT, "The upload id to resume after is malformed");
         }
-        return bucket.read(view -> view.listUploads(query, after));
+        return bucket.read(new Lookup.ListUploads(query, after));
     }
 
     /** A part is never inline, so that every range of a completed object can be shared by a copy. */
@@ -160,30 +159,29 @@ final class LocalUploads implements UploadStore {
 
     private static PartInfo publishPart(Bucket bucket, UploadRow upload, int number, Draft draft,
             BodyDigests.Result digests) {
-        long now = bucket.shard().now();
-        bucket.shard().submit(bucket.id(),
-                new ShardCommand.PutPart(upload.key(), upload.id(), number, digests.etag(), digests.checksum(), draft),
+        long now = bucket.now();
+        bucket.submit(new ShardCommand.PutPart(upload.key(), upload.id(), number, digests.etag(), digests.checksum(), draft),
                 now);
         return new PartInfo(number, draft.size(), digests.etag(), Instant.ofEpochSecond(0, now), digests.checksum());
     }
 
     /** The object remembers its upload, which is all that a repeated request needs. */
-    private static ObjectInfo completedBefore(BucketView view, UploadRef ref, List<CompletedPart> listed) {
+    private static ObjectInfo completedBefore(Bucket bucket, UploadRef ref, List<CompletedPart> listed) {
         Id id = idOf(ref);
-        StoredObject object = view.object(ref.key());
+        StoredObject object = bucket.read(new Lookup.Find(ref.key())).map(Lookup.Find.Answer::object).orElse(null);
         if (object == null || !(object.content() instanceof Content.Parts parts) || !parts.upload().equals(id)
                 || parts.count() != listed.size()) {
             throw BucketView.noSuchUpload();
         }
-        ContentMap map = new ContentMap(view);
-        for (int position = 1; position <= parts.count(); position++) {
-            Assembly.matching(listed.get(position - 1), map.span(parts, position).part());
+        List<Span> spans = bucket.read(new Lookup.Spans(parts, 1, parts.count()));
+        for (int i = 0; i < spans.size(); i++) {
+            Assembly.matching(listed.get(i), spans.get(i).part());
         }
         return object.info(ref.key());
     }
 
-    private static UploadRow find(BucketView view, UploadRef ref) {
-        return view.upload(ref.key(), idOf(ref));
+    private static Lookup.Upload.Answer find(Bucket bucket, UploadRef ref, int afterPart, int parts) {
+        return bucket.read(new Lookup.Upload(ref.key(), idOf(ref), afterPart, parts));
     }
 
     private static @Nullable ChecksumAlgorithm algorithmOf(UploadRow upload) {

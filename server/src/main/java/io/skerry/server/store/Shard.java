@@ -3,6 +3,7 @@ package io.skerry.server.store;
 import io.skerry.api.Precondition;
 import io.skerry.server.kv.Snapshot;
 import io.skerry.server.namespace.BucketView;
+import io.skerry.server.namespace.Lookup;
 import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.namespace.ShardView;
 import io.skerry.server.raft.Group;
@@ -12,19 +13,31 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A shard's group, spoken to in commands and views. */
+/** A shard's group, spoken to in commands and look-ups. */
 public final class Shard {
+    private final int number;
     private final Group group;
     private final InstantSource clock;
     private final WorkBudget work = new WorkBudget();
-    private final Set<Long> changed = ConcurrentHashMap.newKeySet();
+    private final List<Set<Long>> watchers = new CopyOnWriteArrayList<>();
 
-    public Shard(Group group, InstantSource clock) {
+    public Shard(int number, Group group, InstantSource clock) {
+        this.number = number;
         this.group = group;
         this.clock = clock;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public boolean isLedHere() {
+        return group.leads();
     }
 
     /** Nanoseconds since 1970, as commands carry them. */
@@ -43,55 +56,56 @@ public final class Shard {
             return group.submit(bucket, command.encode(now));
         } finally {
             work.give(weight);
-            noteChange(bucket);
         }
     }
 
-    /** Deletes in as few commands and log entries as their limits allow. A failure may leave some keys deleted. */
-    void deleteAll(long bucket, List<String> keys) {
+    /** Cuts a batch delete into as few commands and log entries as their limits allow. */
+    static List<List<ShardCommand>> deletionsOf(List<String> keys) {
         List<ShardCommand> commands = WorkBudget
                 .split(keys, ShardCommand.MAX_KEYS, ShardCommand::components, ShardCommand.MAX_COMPONENTS).stream()
                 .<ShardCommand>map(some -> new ShardCommand.DeleteObjects(some, Precondition.NONE)).toList();
-        WorkBudget.split(commands, Integer.MAX_VALUE, ShardCommand::weight, WorkBudget.WEIGHT)
-                .forEach(some -> submitTogether(bucket, some));
+        return WorkBudget.split(commands, Integer.MAX_VALUE, ShardCommand::weight, WorkBudget.WEIGHT);
     }
 
-    private void submitTogether(long bucket, List<ShardCommand> commands) {
+    List<byte[]> submitTogether(long bucket, List<ShardCommand> commands) {
         int weight = commands.stream().mapToInt(ShardCommand::weight).sum();
         work.take(weight);
         try {
             long now = now();
-            group.submitAll(bucket, commands.stream().map(command -> command.encode(now)).toList());
+            return group.submitAll(bucket, commands.stream().map(command -> command.encode(now)).toList());
         } finally {
             work.give(weight);
-            noteChange(bucket);
         }
     }
 
-    /** Runs a query against one snapshot that holds every acknowledged command. */
-    public <T extends @Nullable Object> T read(long bucket, Function<BucketView, T> query) {
-        try (Snapshot snapshot = group.read()) {
+    /** Answers from one snapshot that holds every acknowledged command. */
+    public <T> T read(long bucket, Lookup<T> lookup) {
+        return group.read(lookup.in(bucket));
+    }
+
+    /** The same for any query, on the shard's leader only. */
+    public <T extends @Nullable Object> T readAsLeader(long bucket, Function<BucketView, T> query) {
+        try (Snapshot snapshot = group.readAsLeader()) {
             return query.apply(new BucketView(snapshot, bucket));
         }
     }
 
-    public <T extends @Nullable Object> T readShard(Function<ShardView, T> query) {
-        try (Snapshot snapshot = group.read()) {
+    public <T extends @Nullable Object> T readShardAsLeader(Function<ShardView, T> query) {
+        try (Snapshot snapshot = group.readAsLeader()) {
             return query.apply(new ShardView(snapshot));
         }
     }
 
-    /** Asks upkeep to look at a bucket. */
-    public void noteChange(long bucket) {
-        if (!changed.contains(bucket)) {
-            changed.add(bucket);
-        }
-    }
-
-    /** The buckets noted since the last call, so that upkeep costs nothing for the idle ones. */
-    public List<Long> takeChanged() {
-        List<Long> taken = List.copyOf(changed);
-        taken.forEach(changed::remove);
-        return taken;
+    /** Gives, at each call, the buckets that have changed since the last, so that idle ones cost upkeep nothing. */
+    public Supplier<List<Long>> watch() {
+        Set<Long> changed = ConcurrentHashMap.newKeySet();
+        watchers.add(changed);
+        return () -> {
+            List<Long> fresh = group.takeChangedScopes();
+            watchers.forEach(watcher -> watcher.addAll(fresh));
+            List<Long> taken = List.copyOf(changed);
+            taken.forEach(changed::remove);
+            return taken;
+        };
     }
 }

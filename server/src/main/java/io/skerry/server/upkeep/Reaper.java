@@ -1,8 +1,8 @@
 package io.skerry.server.upkeep;
 
-import io.skerry.api.Refusal;
-import io.skerry.api.StoreException;
 import io.skerry.server.codec.Id;
+import io.skerry.server.control.BucketRecord;
+import io.skerry.server.control.NodeRecord;
 import io.skerry.server.namespace.Blob;
 import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.BucketView;
@@ -10,143 +10,129 @@ import io.skerry.server.namespace.ChunkRow;
 import io.skerry.server.namespace.Garbage;
 import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.namespace.StagedStream;
-import io.skerry.server.store.DataPlane;
-import io.skerry.server.store.Shard;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import io.skerry.server.pieces.Held;
+import io.skerry.server.pieces.Stripes;
+import io.skerry.server.pieces.Suspects;
+import io.skerry.server.store.Catalog;
+import io.skerry.server.store.Pins;
+import io.skerry.server.upkeep.Agenda.Item;
+import io.skerry.server.upkeep.Agenda.Outcome;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** Works through the buckets' garbage queues, abandoned streams and deleted buckets. */
+/** Works through the garbage queues, the abandoned streams, and the rows of buckets that were deleted or have moved. */
 final class Reaper {
     private static final int BATCH = 256;
 
-    private final Shard shard;
-    private final DataPlane data;
-    private final Sweeper sweeper;
+    private final Catalog catalog;
+    private final Pins pins;
+    private final Suspects suspects;
     private final Pace pace;
-    private final Map<Long, Progress> unfinished = new LinkedHashMap<>();
-    private boolean seenAllBuckets;
+    private final Agenda<Progress> agenda;
 
-    /** Where to go on, so that no scan wades through the rows that were just deleted. */
     private static final class Progress {
+        /** Where to go on, so that no scan wades through the rows that were just deleted. */
         long queueHead;
-        byte[] purgeFrom = {};
-        boolean rowsPurged;
+        /** Passed over until all other garbage has had its turn. */
+        final Set<Id> pinned = new HashSet<>();
+        boolean announced;
     }
 
-    private enum Outcome {
-        FINISHED,
-        WAITING,
-        WORKED
-    }
-
-    Reaper(Shard shard, DataPlane data, Sweeper sweeper, Pace pace) {
-        this.shard = shard;
-        this.data = data;
-        this.sweeper = sweeper;
+    Reaper(Catalog catalog, Pins pins, Suspects suspects, Pace pace) {
+        this.catalog = catalog;
+        this.pins = pins;
+        this.suspects = suspects;
         this.pace = pace;
+        this.agenda = new Agenda<>(catalog, Progress::new);
     }
 
-    /** Does a bounded step for each bucket that needs one, and says whether there was any. */
     boolean step() {
-        if (!seenAllBuckets) {
-            // A restart forgets which buckets had changed.
-            for (long bucket = bucketAfter(0); bucket != 0; bucket = bucketAfter(bucket)) {
-                shard.noteChange(bucket);
-            }
-            seenAllBuckets = true;
-        }
-        shard.takeChanged().forEach(bucket -> unfinished.putIfAbsent(bucket, new Progress()));
-        boolean worked = false;
-        for (Iterator<Map.Entry<Long, Progress>> each = unfinished.entrySet().iterator(); each.hasNext();) {
-            Map.Entry<Long, Progress> next = each.next();
-            Outcome outcome = step(next.getKey(), next.getValue());
-            worked |= outcome == Outcome.WORKED;
-            if (outcome == Outcome.FINISHED) {
-                each.remove();
-            }
-        }
-        return worked;
+        return agenda.visit(this::step);
     }
 
-    private Outcome step(long bucket, Progress progress) {
-        BucketRow row = shard.<@Nullable BucketRow>read(bucket, BucketView::bucket);
-        if (row == null || row.state() == BucketRow.State.PURGED) {
-            return Outcome.FINISHED;
-        }
-        if (row.state() == BucketRow.State.DELETED) {
-            purge(bucket, progress);
+    private Outcome step(Item<Progress> bucket) {
+        BucketRow row = bucket.row();
+        if (row.state().needsPurge()) {
+            purge(bucket);
             return Outcome.WORKED;
         }
-        try {
-            boolean abandoned = row.hasStagedStreams() && abandonStreams(bucket);
-            boolean reaped = row.hasGarbage() && !data.suspects().crowded() && reap(bucket, progress);
-            return abandoned || reaped ? Outcome.WORKED : row.hasGarbage() ? Outcome.WAITING : Outcome.FINISHED;
-        } catch (StoreException e) {
-            if (e.refusal() == Refusal.NO_SUCH_BUCKET) {
-                return Outcome.WAITING;
-            }
-            throw e;
+        if (!row.state().isLive()) {
+            return Outcome.FINISHED;
         }
+        boolean abandoned = row.hasStagedStreams() && abandonStreams(bucket);
+        boolean reaped = row.hasGarbage() && !suspects.crowded() && reap(bucket);
+        if (abandoned || reaped) {
+            return Outcome.WORKED;
+        }
+        return row.hasGarbage() || row.hasStagedStreams() ? Outcome.WAITING : Outcome.FINISHED;
     }
 
-    /** A writer pins its stream before staging it, so one of this node's without a pin has no writer. */
-    private boolean abandonStreams(long bucket) {
-        Predicate<StagedStream> abandoned = staged -> staged.node().equals(data.node())
-                && !data.pins().holds(staged.stream());
-        List<StagedStream> streams = shard.read(bucket, view -> view.stagedStreams(abandoned, BATCH));
-        streams.forEach(staged -> shard.submit(bucket, new ShardCommand.AbandonStream(staged.stream())));
-        return !streams.isEmpty();
+    /** A writer pins its stream before staging it, so one without a pin on its own node has no writer. */
+    private boolean abandonStreams(Item<Progress> bucket) {
+        List<StagedStream> streams = bucket.read(view -> view.stagedStreams(_ -> true, 16 * BATCH));
+        Map<Id, Set<Id>> pinned = pins.byNode(streams.stream().map(StagedStream::stream).toList());
+        List<StagedStream> abandoned = streams.stream().filter(staged -> {
+            Set<Id> held = pinned.get(staged.node());
+            NodeRecord writer = bucket.state().topology().node(staged.node());
+            return held != null ? !held.contains(staged.stream()) : writer != null && !writer.isReliedOn();
+        }).limit(BATCH).toList();
+        abandoned.forEach(staged -> bucket.submit(new ShardCommand.AbandonStream(staged.stream())));
+        return !abandoned.isEmpty();
     }
 
-    private boolean reap(long bucket, Progress progress) {
-        List<Garbage> free = shard.read(bucket, view -> {
+    private boolean reap(Item<Progress> bucket) {
+        Progress progress = bucket.progress();
+        List<Garbage> oldest = bucket.read(view -> {
             view.garbage(progress.queueHead, _ -> true, 1).forEach(first -> progress.queueHead = first.number());
-            return view.garbage(progress.queueHead, garbage -> !data.pins().holds(garbage.id()), BATCH);
+            return view.garbage(progress.queueHead, garbage -> !progress.pinned.contains(garbage.id()), BATCH);
         });
-        long now = shard.now();
+        long now = bucket.shard().now();
         // By distance, so that a clock that was set back does not keep garbage for ever.
-        List<Garbage> due = free.stream()
-                .filter(garbage -> Math.abs(now - garbage.queued()) >= pace.linger().toNanos()).toList();
+        List<Garbage> due = oldest.stream().filter(garbage -> Math.abs(now - garbage.queued()) >= pace.linger().toNanos())
+                .toList();
         if (due.isEmpty()) {
+            progress.pinned.clear();
             return false;
         }
-        Map<Blob, Id> blobs = shard.read(bucket, view -> blobsOf(due, view));
+        pins.byNode(due.stream().map(Garbage::id).toList()).values().forEach(progress.pinned::addAll);
+        List<Garbage> free = due.stream().filter(garbage -> !progress.pinned.contains(garbage.id())).toList();
+        if (free.isEmpty()) {
+            return false;
+        }
+        List<Held> pieces = bucket.read(view -> piecesOf(free, bucket.id(), view));
         try {
-            shard.submit(bucket, new ShardCommand.Reap(due.stream().map(Garbage::number).toList()));
+            bucket.submit(new ShardCommand.Reap(free.stream().map(Garbage::number).toList()));
         } finally {
-            blobs.forEach((blob, chunk) -> data.suspects().add(bucket, chunk, blob, data.node()));
+            suspects.report(pieces);
         }
         return true;
     }
 
-    /** The blobs that reaping these may leave without a row, each with its chunk. */
-    private static Map<Blob, Id> blobsOf(List<Garbage> items, BucketView view) {
-        Map<Blob, Id> blobs = new HashMap<>();
+    /** The pieces that reaping these may leave without a row. */
+    private static List<Held> piecesOf(List<Garbage> items, long bucket, BucketView view) {
+        List<Held> pieces = new ArrayList<>();
         for (Garbage garbage : items) {
             ChunkRow row = garbage.kind() == Garbage.Kind.CHUNK ? view.chunk(garbage.id()) : null;
             Blob blob = row != null ? row.blob() : garbage.blob();
             if (blob != null) {
-                blobs.put(blob, garbage.id());
+                blob.pieces().stream().map(Stripes.of(bucket, garbage.id(), blob)::held).forEach(pieces::add);
             }
         }
-        return blobs;
+        return pieces;
     }
 
-    private void purge(long bucket, Progress progress) {
-        if (!progress.rowsPurged) {
-            progress.purgeFrom = shard.submit(bucket, new ShardCommand.PurgeRows(progress.purgeFrom));
-            progress.rowsPurged = progress.purgeFrom.length == 0;
-        } else if (!sweeper.sweepDeletedBucket(bucket)) {
-            shard.submit(bucket, new ShardCommand.MarkPurged());
+    private void purge(Item<Progress> bucket) {
+        if (bucket.row().state().isDeleted() && !bucket.progress().announced) {
+            BucketRecord unfreed = bucket.state().bucket(bucket.id());
+            if (unfreed != null) {
+                catalog.settle(unfreed);
+            }
+            suspects.reportBucket(bucket.id());
+            bucket.progress().announced = true;
         }
-    }
-
-    private long bucketAfter(long bucket) {
-        return shard.readShard(view -> view.bucketAfter(bucket));
+        bucket.submit(new ShardCommand.Purge());
     }
 }

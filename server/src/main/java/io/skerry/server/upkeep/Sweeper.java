@@ -2,143 +2,168 @@ package io.skerry.server.upkeep;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.skerry.api.Refusal;
-import io.skerry.api.StoreException;
-import io.skerry.server.blob.Piece;
+import io.skerry.server.blob.Device;
 import io.skerry.server.blob.PieceKey;
 import io.skerry.server.codec.Id;
 import io.skerry.server.namespace.BucketRow;
-import io.skerry.server.namespace.BucketView;
+import io.skerry.server.namespace.Lookup;
 import io.skerry.server.namespace.ShardCommand;
-import io.skerry.server.store.DataPlane;
-import io.skerry.server.store.Shard;
+import io.skerry.server.pieces.Devices;
+import io.skerry.server.pieces.Held;
+import io.skerry.server.pieces.Suspects;
+import io.skerry.server.store.Bucket;
+import io.skerry.server.store.Catalog;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/** The only code that frees pieces. It judges suspects soon, and every piece after a start and now and then. */
+/**
+ * The only code that frees pieces, and only this node's. It judges suspects soon, and every piece after a start and now
+ * and then. Unknown means keep.
+ */
 final class Sweeper {
     private static final int BATCH = 2000;
-    private static final PieceKey BEFORE_ALL = before(0);
 
-    private final Shard shard;
-    private final DataPlane data;
+    private final Catalog catalog;
+    private final Devices devices;
+    private final Suspects suspects;
     private final Pace pace;
     private final Counter freed;
-    /** When this process ended a bucket's last epoch, for as long as that is too recent to end another. */
-    private final Map<Long, Long> epochEnded = new HashMap<>();
-    private @Nullable PieceKey fullSweepAt = BEFORE_ALL;
+    /** Since when this node has known each bucket's epoch. It ends none that it has not seen last long enough. */
+    private final Map<Long, Sighting> epochs = new HashMap<>();
+    private final Deque<Walk> fullSweep = new ArrayDeque<>();
+    private final Deque<Walk> bucketSweeps = new ArrayDeque<>();
+    private final Set<Integer> swept = new HashSet<>();
     private boolean fullSweepWanted;
     private long fullSweepStarted = System.nanoTime();
-    private @Nullable PieceKey purgedTo;
 
-    Sweeper(Shard shard, DataPlane data, Pace pace, MeterRegistry metrics) {
-        this.shard = shard;
-        this.data = data;
+    private record Sighting(long epoch, long sinceNanos) {}
+
+    /** A device's pieces after a key, up to the end of a bucket. */
+    private record Walk(int device, PieceKey after, long lastBucket) {
+        /** No blob has the id 0, so a bucket's pieces all come after this key. */
+        static Walk through(int device, long firstBucket, long lastBucket) {
+            return new Walk(device, new PieceKey(firstBucket, new Id(0, 0), 0), lastBucket);
+        }
+    }
+
+    Sweeper(Catalog catalog, Devices devices, Suspects suspects, Pace pace, MeterRegistry metrics) {
+        this.catalog = catalog;
+        this.devices = devices;
+        this.suspects = suspects;
         this.pace = pace;
         this.freed = Counter.builder("skerry.sweep.freed").baseUnit("bytes").register(metrics);
     }
 
     /** Judges the suspects that are old enough, ends epochs for the rest, and says whether it judged any. */
     boolean sweepSuspects() {
-        epochEnded.values().removeIf(ended -> System.nanoTime() - ended >= pace.epoch().toNanos());
-        boolean judged = false;
-        RuntimeException failure = null;
-        for (Map.Entry<Long, List<Piece>> suspects : byBucket(data.suspects().all()).entrySet()) {
-            try {
-                judged |= sweepSuspectsOf(suspects.getKey(), suspects.getValue());
-            } catch (RuntimeException e) {
-                // Its suspects stay, and must not hold up those of other buckets.
-                failure = e;
-            }
-        }
-        if (failure != null) {
-            throw failure;
-        }
-        return judged;
+        return Steps.forEach(byBucket(suspects.all()).entrySet(), each -> sweepSuspectsOf(each.getKey(), each.getValue()));
     }
 
-    private boolean sweepSuspectsOf(long bucket, List<Piece> suspects) {
-        BucketRow row = shard.<@Nullable BucketRow>read(bucket, BucketView::bucket);
-        boolean live = row != null && row.state() == BucketRow.State.LIVE;
-        List<Piece> due = suspects.stream().filter(piece -> row == null || !live || row.refusesEpoch(piece.epoch()))
-                .toList();
-        judge(bucket, due.subList(0, Math.min(due.size(), BATCH)));
-        if (row != null && due.size() < suspects.size()) {
-            endEpoch(bucket, row.epoch());
+    /** Takes the next step through the pieces of a deleted bucket, and says whether there was one. */
+    boolean sweepDeletedBuckets() {
+        for (long bucket : suspects.takeBuckets()) {
+            epochs.remove(bucket);
+            devices.open().keySet().forEach(device -> bucketSweeps.add(Walk.through(device, bucket, bucket)));
+        }
+        return advance(bucketSweeps);
+    }
+
+    /** Takes the next step of the full sweep, if one is due. Nothing waits for it, so it never asks to be hurried. */
+    boolean sweepSome() {
+        fullSweepWanted |= suspects.takeOverflow() || System.nanoTime() - fullSweepStarted >= pace.fullSweep().toNanos();
+        if (fullSweep.isEmpty() && fullSweepWanted) {
+            swept.clear();
+            epochs.clear();
+            fullSweepWanted = false;
+            fullSweepStarted = System.nanoTime();
+        }
+        devices.open().keySet().stream().filter(swept::add)
+                .forEach(device -> fullSweep.add(Walk.through(device, 0, Long.MAX_VALUE)));
+        if (!suspects.crowded()) {
+            advance(fullSweep);
+        }
+        return false;
+    }
+
+    private boolean advance(Deque<Walk> walks) {
+        Walk walk = walks.peek();
+        if (walk == null) {
+            return false;
+        }
+        Device device = devices.open().get(walk.device());
+        List<Held> pieces = device == null
+                ? List.of()
+                : device.list(walk.after(), BATCH).stream().filter(piece -> piece.key().bucket() <= walk.lastBucket())
+                        .map(piece -> new Held(walk.device(), piece)).toList();
+        byBucket(pieces).forEach(this::judge);
+        walks.remove();
+        if (pieces.size() == BATCH) {
+            walks.addFirst(new Walk(walk.device(), pieces.getLast().piece().key(), walk.lastBucket()));
+        }
+        return true;
+    }
+
+    private boolean sweepSuspectsOf(long id, List<Held> pieces) {
+        Bucket bucket = catalog.bucket(id);
+        if (bucket == null) {
+            judge(id, pieces.subList(0, Math.min(pieces.size(), BATCH)));
+            return true;
+        }
+        BucketRow row = bucket.liveRow();
+        List<Held> due = pieces.stream().filter(held -> row.refusesEpoch(held.piece().epoch())).toList();
+        judge(id, due.subList(0, Math.min(due.size(), BATCH)));
+        if (hasLasted(id, row.epoch()) && due.size() < pieces.size()) {
+            bucket.submit(new ShardCommand.EndEpoch(row.epoch()));
         }
         return !due.isEmpty();
     }
 
-    /** Takes the next step of the full sweep, if one is due. */
-    void sweepSome() {
-        fullSweepWanted |= data.suspects().takeOverflow()
-                || System.nanoTime() - fullSweepStarted >= pace.fullSweep().toNanos();
-        if (fullSweepAt == null && fullSweepWanted) {
-            fullSweepAt = BEFORE_ALL;
-            fullSweepWanted = false;
-            fullSweepStarted = System.nanoTime();
-        }
-        if (fullSweepAt != null && !data.suspects().crowded()) {
-            List<Piece> pieces = data.device().list(fullSweepAt, BATCH);
-            byBucket(pieces).forEach(this::judge);
-            fullSweepAt = pieces.size() < BATCH ? null : pieces.getLast().key();
-        }
-    }
-
-    /** Frees some of a deleted bucket's pieces, and says whether it had any. */
-    boolean sweepDeletedBucket(long bucket) {
-        PieceKey from = purgedTo != null && purgedTo.bucket() == bucket ? purgedTo : before(bucket);
-        List<Piece> pieces = data.device().list(from, BATCH).stream()
-                .filter(piece -> piece.key().bucket() == bucket).toList();
-        judge(bucket, pieces);
-        purgedTo = pieces.isEmpty() ? null : pieces.getLast().key();
-        return !pieces.isEmpty();
-    }
-
     /** A piece stops being a suspect only once its verdict has been carried out. */
-    private void judge(long bucket, List<Piece> pieces) {
-        List<Verdict> verdicts = shard.read(bucket, view -> {
-            BucketRow row = view.bucket();
-            return pieces.stream().map(piece -> Verdict.of(piece, data.node(), row, view)).toList();
-        });
-        for (int i = 0; i < pieces.size(); i++) {
-            Piece piece = pieces.get(i);
-            if (verdicts.get(i) == Verdict.FREE) {
-                data.device().free(piece);
-                freed.increment(piece.length());
-            }
-            if (verdicts.get(i) == Verdict.TOO_YOUNG) {
-                data.suspects().add(piece);
-            } else {
-                data.suspects().remove(piece);
-            }
-        }
-    }
-
-    private void endEpoch(long bucket, long epoch) {
-        if (epochEnded.containsKey(bucket)) {
+    private void judge(long bucket, List<Held> pieces) {
+        if (pieces.isEmpty()) {
             return;
         }
-        try {
-            shard.submit(bucket, new ShardCommand.EndEpoch(epoch));
-        } catch (StoreException e) {
-            if (e.refusal() != Refusal.NO_SUCH_BUCKET) {
-                throw e;
+        Function<Held, Verdict> verdicts = verdictsOn(bucket, pieces);
+        for (Held held : pieces) {
+            Verdict verdict = verdicts.apply(held);
+            Device device = devices.open().get(held.device());
+            if (verdict == Verdict.FREE && device != null) {
+                device.free(held.piece());
+                freed.increment(held.piece().length());
             }
-        } finally {
-            epochEnded.put(bucket, System.nanoTime());
+            if (verdict == Verdict.TOO_YOUNG) {
+                suspects.add(held);
+            } else {
+                suspects.remove(held);
+            }
         }
     }
 
-    private static Map<Long, List<Piece>> byBucket(List<Piece> pieces) {
-        return pieces.stream().collect(Collectors.groupingBy(piece -> piece.key().bucket()));
+    private Function<Held, Verdict> verdictsOn(long id, List<Held> pieces) {
+        Bucket bucket = catalog.bucket(id);
+        if (bucket == null) {
+            Verdict all = catalog.cluster().isDeleted(id) ? Verdict.FREE : Verdict.KEEP;
+            return _ -> all;
+        }
+        Lookup.Blobs.Answer snapshot = bucket
+                .read(new Lookup.Blobs(pieces.stream().map(held -> held.piece().chunk()).toList()));
+        return held -> Verdict.of(held, snapshot);
     }
 
-    /** No blob has the id 0, so a bucket's pieces all come after this. */
-    private static PieceKey before(long bucket) {
-        return new PieceKey(bucket, new Id(0, 0), 0);
+    private boolean hasLasted(long bucket, long epoch) {
+        Sighting seen = epochs.merge(bucket, new Sighting(epoch, System.nanoTime()),
+                (old, fresh) -> old.epoch() == epoch ? old : fresh);
+        return System.nanoTime() - seen.sinceNanos() >= pace.epoch().toNanos();
+    }
+
+    private static Map<Long, List<Held>> byBucket(List<Held> pieces) {
+        return pieces.stream().collect(Collectors.groupingBy(held -> held.piece().key().bucket()));
     }
 }

@@ -1,99 +1,88 @@
 package io.skerry.server.upkeep;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.skerry.server.store.DataPlane;
-import io.skerry.server.store.Shard;
+import io.skerry.server.blob.Device;
+import io.skerry.server.cluster.Cluster;
+import io.skerry.server.pieces.Pieces;
+import io.skerry.server.raft.RaftHost;
+import io.skerry.server.store.Catalog;
+import io.skerry.server.store.Pins;
+import io.skerry.server.upkeep.Worker.Job;
+import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.LongUnaryOperator;
 
-/** Runs the reaper, the sweeper and compaction on one thread, which works at most half of the time. */
+/** A node's background work. Jobs that can block for long, or must not be kept waiting, have threads of their own. */
 public final class Upkeep implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+    private static final Duration PULSE = Duration.ofMillis(250);
 
-    private final Pace pace;
-    private final List<Job> jobs;
-    private final CountDownLatch stop = new CountDownLatch(1);
-    private final Thread thread;
+    private final List<Worker> workers;
 
-    /** One failing job must not hold up the others, or fill the log. */
-    private static final class Job {
-        final String name;
-        final BooleanSupplier step;
-        volatile @Nullable String failure;
-
-        Job(String name, BooleanSupplier step) {
-            this.name = name;
-            this.step = step;
-        }
-
-        boolean run() {
-            try {
-                boolean worked = step.getAsBoolean();
-                failure = null;
-                return worked;
-            } catch (RuntimeException e) {
-                if (failure == null) {
-                    LOG.warn("{} failed, and will be tried again", name, e);
-                }
-                failure = name + " is failing: " + e.getMessage();
-                return false;
-            }
-        }
+    /** @param register keeps this node's record in the control state true, and says whether it had to change it */
+    public Upkeep(Catalog catalog, Pieces pieces, Pins pins, RaftHost raft, BooleanSupplier register, Pace pace,
+            MeterRegistry metrics) {
+        Cluster cluster = catalog.cluster();
+        Sweeper sweeper = new Sweeper(catalog, pieces.devices(), pieces.suspects(), pace, metrics);
+        Repairer repairer = new Repairer(catalog, pieces, metrics);
+        Scrubber scrubber = new Scrubber(catalog, pieces.store(), metrics);
+        LongUnaryOperator yielding = worked -> cluster.heartbeats().clusterHasClients() ? worked : 0;
+        workers = List.of(
+                new Worker("heartbeats", PULSE, _ -> 0,
+                        routine("Asking the other nodes", () -> cluster.heartbeats().beat(cluster.topology()))),
+                new Worker("devices", pace.tick(), _ -> 0, routine("Checking the devices", pieces.devices()::check)),
+                new Worker("members", pace.tick(), _ -> 0,
+                        new Job("Registering this node", register),
+                        new Job("Balancing the cluster", new Conductor(catalog, pace)::step)),
+                new Worker("groups", pace.tick(), worked -> worked / 4,
+                        new Job("Changing voters", new Steward(catalog, raft)::step)),
+                new Worker("moves", pace.tick(), _ -> 0, new Job("Moving buckets", new Mover(catalog)::step)),
+                new Worker("space", pace.tick(), worked -> worked,
+                        new Job("Reaping", new Reaper(catalog, pins, pieces.suspects(), pace)::step),
+                        new Job("Sweeping", sweeper::sweepSuspects),
+                        new Job("Sweeping deleted buckets", sweeper::sweepDeletedBuckets),
+                        new Job("The full sweep", sweeper::sweepSome),
+                        new Job("Compaction", () -> Steps.forEach(pieces.devices().open().values(), Device::compactOnce))),
+                new Worker("repair", pace.tick(), yielding,
+                        new Job("Reporting damage", repairer::reportBadPieces),
+                        new Job("Rescanning", new Rescanner(catalog)::step),
+                        new Job("Repair", repairer::step)),
+                new Worker("scrub", pace.tick(),
+                        worked -> Math.max(scrubber.takeDueNanos() - worked, 3 * yielding.applyAsLong(worked)),
+                        new Job("Scrubbing", scrubber::step)));
     }
 
-    private Upkeep(Shard shard, DataPlane data, Pace pace, MeterRegistry metrics) {
-        Sweeper sweeper = new Sweeper(shard, data, pace, metrics);
-        Reaper reaper = new Reaper(shard, data, sweeper, pace);
-        this.pace = pace;
-        this.jobs = List.of(new Job("Reaping", reaper::step), new Job("Sweeping", sweeper::sweepSuspects),
-                new Job("The full sweep", () -> {
-                    // Nothing waits for it, so it takes a step when the thread is awake anyway.
-                    sweeper.sweepSome();
-                    return false;
-                }), new Job("Compaction", data.device()::compactOnce));
-        this.thread = Thread.ofPlatform().name("upkeep").daemon().unstarted(this::run);
-    }
-
-    public static Upkeep start(Shard shard, DataPlane data, Pace pace, MeterRegistry metrics) {
-        Upkeep upkeep = new Upkeep(shard, data, pace, metrics);
-        upkeep.thread.start();
-        return upkeep;
+    public void start() {
+        workers.forEach(Worker::start);
     }
 
     /** What is failing, a sentence each. */
     public List<String> problems() {
-        return jobs.stream().<String>mapMulti((job, out) -> Optional.ofNullable(job.failure).ifPresent(out)).toList();
+        return workers.stream().flatMap(Worker::problems).toList();
     }
 
+    /** Starts no further step. */
+    public void stop() {
+        workers.forEach(Worker::stop);
+    }
+
+    /** Waits for the steps under way, which end sooner if the groups and the fabric have been closed. */
     @Override
     public void close() {
-        stop.countDown();
+        stop();
         try {
-            thread.join();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private void run() {
-        try {
-            long pause = pace.tick().toNanos();
-            while (!stop.await(pause, TimeUnit.NANOSECONDS)) {
-                long started = System.nanoTime();
-                boolean worked = false;
-                for (Job job : jobs) {
-                    worked |= job.run();
-                }
-                pause = worked ? System.nanoTime() - started : pace.tick().toNanos();
+            for (Worker worker : workers) {
+                worker.join();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private static Job routine(String name, Runnable step) {
+        return new Job(name, () -> {
+            step.run();
+            return false;
+        });
     }
 }

@@ -1,35 +1,33 @@
 package io.skerry.server.upkeep;
 
 import io.skerry.server.blob.Piece;
-import io.skerry.server.codec.Id;
-import io.skerry.server.namespace.BucketRow;
-import io.skerry.server.namespace.BucketView;
-import io.skerry.server.namespace.ChunkRow;
-import org.jspecify.annotations.Nullable;
+import io.skerry.server.blob.PieceKey;
+import io.skerry.server.namespace.Blob;
+import io.skerry.server.namespace.Lookup;
+import io.skerry.server.pieces.Held;
+import io.skerry.server.pieces.Stripes;
 
-/** Whether a node may free a piece, judged from one snapshot and no clock. Unknown means keep. */
+/** Whether a node may free a piece of a live bucket, judged from one snapshot and no clock. */
 enum Verdict {
     KEEP,
     /** No chunk lists it, but a writer may yet commit it. */
     TOO_YOUNG,
     FREE;
 
-    static Verdict of(Piece piece, Id node, @Nullable BucketRow bucket, BucketView view) {
-        if (bucket == null) {
+    static Verdict of(Held held, Lookup.Blobs.Answer snapshot) {
+        Piece piece = held.piece();
+        Blob blob = snapshot.blobs().get(piece.chunk());
+        if (blob != null && isListed(held, blob)) {
             return KEEP;
         }
-        if (bucket.state() != BucketRow.State.LIVE) {
-            return FREE;
-        }
-        if (isListed(piece, node, view.chunk(piece.chunk()))) {
-            return KEEP;
-        }
-        return bucket.refusesEpoch(piece.epoch()) ? FREE : TOO_YOUNG;
+        return snapshot.bucket().refusesEpoch(piece.epoch()) ? FREE : TOO_YOUNG;
     }
 
-    private static boolean isListed(Piece piece, Id node, @Nullable ChunkRow row) {
-        return row != null && row.blob().id().equals(piece.key().blob())
-                && row.blob().pieces().stream().anyMatch(placed -> placed.node().equals(node)
-                        && placed.number() == piece.key().number() && placed.epoch() == piece.epoch());
+    /** Whatever the epoch: a repair that was never committed may have written the listed piece again. */
+    private static boolean isListed(Held held, Blob blob) {
+        PieceKey key = held.piece().key();
+        Stripes stripes = Stripes.of(key.bucket(), held.piece().chunk(), blob);
+        return blob.pieces().stream()
+                .anyMatch(placed -> placed.device() == held.device() && stripes.key(placed.number()).equals(key));
     }
 }

@@ -1,0 +1,37 @@
+package io.skerry.server.node;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.FormatException;
+import java.util.Arrays;
+import java.util.zip.CRC32C;
+
+/** The form of a node's small files: a magic word, a version, the content, and a checksum of all that. */
+record CheckedFile(String magic, int version, String noun) {
+    byte[] encode(Encoder content) {
+        byte[] body = new Encoder().raw(magic.getBytes(US_ASCII)).tag(version).raw(content.toBytes()).toBytes();
+        return new Encoder().raw(body).fixed(checksum(body, body.length)).toBytes();
+    }
+
+    /** {@code origin} names the bytes in a refusal. */
+    Decoder decode(byte[] bytes, Object origin) {
+        byte[] start = magic.getBytes(US_ASCII);
+        int end = bytes.length - Long.BYTES;
+        if (end <= start.length || !Arrays.equals(bytes, 0, start.length, start, 0, start.length)) {
+            throw new FormatException(origin + " is not a Skerry " + noun);
+        }
+        Decoder in = new Decoder(bytes, start.length).version(noun + " " + origin, version);
+        if (new Decoder(bytes, end).fixed() != checksum(bytes, end)) {
+            throw new FormatException(origin + " is damaged: its checksum is wrong");
+        }
+        return in;
+    }
+
+    private static long checksum(byte[] bytes, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, 0, length);
+        return crc.getValue();
+    }
+}
