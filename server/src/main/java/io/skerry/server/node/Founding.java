@@ -49,7 +49,7 @@ final class Founding {
         if (identity.isFounding()) {
             raft.found(GroupRecord.CONTROL);
         } else if (raft.leadership(GroupRecord.CONTROL).isEmpty()) {
-            throw new StartException(identity.founder() && raft.replicas().isEmpty()
+            throw new StartException(raft.replicas().isEmpty() && (identity.founder() || folder.keptWelcome() != null)
                     ? "The control state is missing from " + folder.metadata() + ": restore it"
                     : folder.clusterFile() + " is missing or damaged: start with --join to fetch it from another node");
         }

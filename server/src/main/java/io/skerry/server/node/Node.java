@@ -13,6 +13,7 @@ import io.skerry.server.cluster.ControlState;
 import io.skerry.server.cluster.Heartbeats;
 import io.skerry.server.cluster.Mirror;
 import io.skerry.server.codec.FormatException;
+import io.skerry.server.codec.Id;
 import io.skerry.server.control.AccessKeyRecord;
 import io.skerry.server.control.ClusterRecord;
 import io.skerry.server.control.ControlMachine;
@@ -23,6 +24,7 @@ import io.skerry.server.fabric.Fabric;
 import io.skerry.server.namespace.ShardMachine;
 import io.skerry.server.pieces.Devices;
 import io.skerry.server.pieces.Pieces;
+import io.skerry.server.raft.Leadership;
 import io.skerry.server.raft.RaftHost;
 import io.skerry.server.raft.Session;
 import io.skerry.server.store.Catalog;
@@ -87,7 +89,7 @@ public final class Node implements Doorman, AutoCloseable {
                 group -> group == GroupRecord.CONTROL ? new ControlMachine() : new ShardMachine(), fabric, mirror,
                 config.metrics()));
         Founding founding = new Founding(config, folder, identity);
-        boolean soleVoter = welcome == null || mirror.votersOf(GroupRecord.CONTROL).equals(List.of(identity.node()));
+        boolean soleVoter = welcome == null || isSoleVoter(mirror);
         ControlState state = soleVoter ? founding.ownState(raft) : mirror.lastKnown();
         ClusterRecord record = requireNonNull(state.view().cluster());
         Founding.Unlocked unlocked = founding.unlock(record);
@@ -232,6 +234,14 @@ public final class Node implements Doorman, AutoCloseable {
         stopping = true;
         cluster.heartbeats().announceStop();
         closeAll(opened);
+    }
+
+    /** The replica knows better than the file does, if there is a replica. */
+    private boolean isSoleVoter(Mirror remembered) {
+        List<Id> voters = raft.replicas().contains(GroupRecord.CONTROL)
+                ? raft.leadership(GroupRecord.CONTROL).map(Leadership::voters).orElse(List.of())
+                : remembered.votersOf(GroupRecord.CONTROL);
+        return voters.equals(List.of(identity.node()));
     }
 
     private Fabric listen(NodeConfig config) throws StartException {
