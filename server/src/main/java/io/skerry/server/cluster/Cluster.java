@@ -67,7 +67,11 @@ public final class Cluster {
         mirror.recent();
         byte[] result = control.submit(ControlMachine.SCOPE, command.encode());
         Map<Id, CompletableFuture<Message>> nudges = callOthers(Services.REFRESH, Message.EMPTY, NUDGE_PATIENCE);
-        mirror.latest();
+        try {
+            mirror.latest();
+        } catch (StoreException _) {
+            // The change stands. It may have been this node's own removal, after which it takes no copy.
+        }
         repliesOf(nudges);
         return result;
     }

@@ -6,6 +6,7 @@ import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.cluster.ControlState;
 import io.skerry.server.control.BucketRecord;
+import io.skerry.server.control.Tally;
 import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.BucketView;
 import io.skerry.server.namespace.ShardCommand;
@@ -23,13 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The buckets that a job should look at, in the shards that this node leads. A bucket comes onto it when it changes, and
- * all do when the control state or the leader changes. For one thread.
+ * all do with a new generation, scrub or leader. For one thread.
  *
  * @param <P> what the job remembers of a bucket for as long as it is on the agenda
  */
 final class Agenda<P> {
     /** In case a change arrived within a checkpoint, which names no buckets. */
     private static final long REVIEW_NANOS = TimeUnit.MINUTES.toNanos(10);
+    private static final long NEVER = -1;
 
     private final Catalog catalog;
     private final Supplier<P> fresh;
@@ -66,7 +68,7 @@ final class Agenda<P> {
         final Shard shard;
         final Supplier<List<Long>> changes;
         final Map<Long, P> open = new LinkedHashMap<>();
-        ControlState reviewedIn = ControlState.EMPTY;
+        long reviewedIn = NEVER;
         long reviewedAtNanos;
 
         Page(Shard shard) {
@@ -90,7 +92,7 @@ final class Agenda<P> {
             Page page = pages.computeIfAbsent(group.number(), number -> new Page(catalog.shard(number)));
             if (!page.shard.isLedHere()) {
                 page.open.clear();
-                page.reviewedIn = ControlState.EMPTY;
+                page.reviewedIn = NEVER;
                 return false;
             }
             update(page, state);
@@ -100,10 +102,11 @@ final class Agenda<P> {
 
     private void update(Page page, ControlState state) {
         List<Long> due = page.changes.get();
-        if (!state.equals(page.reviewedIn) || System.nanoTime() - page.reviewedAtNanos > REVIEW_NANOS) {
-            page.reviewedIn = ControlState.EMPTY;
+        long era = state.view().tally(Tally.GENERATION) + state.view().scrub().number();
+        if (era != page.reviewedIn || System.nanoTime() - page.reviewedAtNanos > REVIEW_NANOS) {
+            page.reviewedIn = NEVER;
             due = page.shard.readShardAsLeader(ShardView::unpurgedBuckets);
-            page.reviewedIn = state;
+            page.reviewedIn = era;
             page.reviewedAtNanos = System.nanoTime();
         }
         due.stream().filter(bucket -> bucket != 0).forEach(bucket -> page.open.computeIfAbsent(bucket, _ -> fresh.get()));
@@ -113,9 +116,13 @@ final class Agenda<P> {
         Outcome outcome;
         try {
             BucketRow row = page.shard.<@Nullable BucketRow>readAsLeader(bucket, BucketView::bucket);
-            outcome = row == null
-                    ? Outcome.FINISHED
-                    : job.apply(new Item<>(state, page.shard, bucket, row, requireNonNull(page.open.get(bucket))));
+            if (row == null) {
+                outcome = Outcome.FINISHED;
+            } else {
+                Item<P> item = new Item<>(state, page.shard, bucket, row, requireNonNull(page.open.get(bucket)));
+                // It is so new here that this node's copy of the control state does not show it yet.
+                outcome = row.state().isLive() && item.record() == null ? Outcome.WAITING : job.apply(item);
+            }
         } catch (StoreException e) {
             if (e.refusal() != Refusal.NO_SUCH_BUCKET && e.refusal() != Refusal.MOVING) {
                 throw e;

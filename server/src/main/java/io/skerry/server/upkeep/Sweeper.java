@@ -80,7 +80,6 @@ final class Sweeper {
         fullSweepWanted |= suspects.takeOverflow() || System.nanoTime() - fullSweepStarted >= pace.fullSweep().toNanos();
         if (fullSweep.isEmpty() && fullSweepWanted) {
             swept.clear();
-            epochs.clear();
             fullSweepWanted = false;
             fullSweepStarted = System.nanoTime();
         }
