@@ -66,12 +66,12 @@ final class Barrier {
         Set<Id> likely = lastQuorum;
         if (poll.members.isQuorum(likely)) {
             poll.ask(likely);
-            if (Calls.ends(poll.won, HEDGE_NANOS)) {
-                return index;
-            }
+            Calls.ends(poll.won, HEDGE_NANOS);
         }
-        poll.ask(poll.members.all());
-        return Calls.ends(poll.won, Calls.PROMPT.toNanos()) ? index : UNCONFIRMED;
+        if (!poll.won.isDone()) {
+            poll.ask(poll.members.all());
+        }
+        return Calls.ends(poll.won, Calls.PROMPT.toNanos()) && poll.won.join() ? index : UNCONFIRMED;
     }
 
     private final class Poll {
@@ -85,22 +85,23 @@ final class Barrier {
             this.members = members;
             this.term = term;
             asked.add(site.self());
-            agree(site.self());
+            count(site.self(), term);
         }
 
         void ask(Collection<Id> voters) {
             for (Id voter : voters) {
                 if (asked.add(voter)) {
-                    var _ = Standing.ask(site.peers(), voter, replica.number()).thenAccept(standing -> {
-                        if (standing.isPresent() && standing.get().term() <= term) {
-                            agree(voter);
-                        }
-                    });
+                    var _ = Standing.ask(site.peers(), voter, replica.number())
+                            .thenAccept(answer -> answer.ifPresent(standing -> count(voter, standing.term())));
                 }
             }
         }
 
-        private synchronized void agree(Id voter) {
+        private synchronized void count(Id voter, long itsTerm) {
+            if (itsTerm > term) {
+                won.complete(false);
+                return;
+            }
             agreed.add(voter);
             if (!won.isDone() && members.isQuorum(agreed)) {
                 lastQuorum = Set.copyOf(agreed);

@@ -81,7 +81,7 @@ final class CheckpointReceiver {
         try {
             replicas.exclusively(group, () -> {
                 if (transfers.remove(group, transfer)) {
-                    folder(group).discardIncoming();
+                    site.folder(group).discardIncoming();
                 }
                 return true;
             });
@@ -107,7 +107,7 @@ final class CheckpointReceiver {
         Transfer transfer = new Transfer(id, in.number(), replicas.working(group));
         requireCurrentSender(transfer);
         transfers.remove(group);
-        folder(group).discardIncoming();
+        site.folder(group).discardIncoming();
         site.disk().createDirectories(site.files(group).incomingDatabase());
         transfers.put(group, transfer);
     }
@@ -153,7 +153,7 @@ final class CheckpointReceiver {
             wanted = makeWay(group, transfer, position, members);
         } finally {
             if (!wanted) {
-                folder(group).discardIncoming();
+                site.folder(group).discardIncoming();
             }
         }
         if (wanted) {
@@ -199,9 +199,5 @@ final class CheckpointReceiver {
         if (transfer.beside != null && transfer.beside.term() > transfer.term) {
             throw new IOException("it has seen a later term");
         }
-    }
-
-    private ReplicaFolder folder(int group) {
-        return new ReplicaFolder(site, group);
     }
 }

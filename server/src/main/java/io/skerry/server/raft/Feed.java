@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
@@ -32,6 +33,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Sends a leader's log to one follower, one call at a time. It has no thread: whoever appends an entry sends it, and
  * whoever receives a reply sends what has gathered since. After a failure it rests until the next {@link #tick}.
+ *
+ * <p>A call and a sync cost far more than an entry. So while others make a quorum, it lets entries gather for a moment.
  */
 final class Feed implements LogAppender {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
@@ -40,6 +43,7 @@ final class Feed implements LogAppender {
     private static final Duration DEADLINE = Duration.ofSeconds(2);
     private static final long SILENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
     private static final long CHECKPOINT_RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int BATCH_BYTES = 512 << 10;
 
     /** Entries further back than this may have to be read from disk. */
@@ -58,6 +62,7 @@ final class Feed implements LogAppender {
 
     private volatile boolean running;
     private volatile boolean resting;
+    private volatile boolean gathering;
     private volatile boolean lost;
 
     /** Whether the follower's log is known to join this one's. */
@@ -122,13 +127,36 @@ final class Feed implements LogAppender {
             return;
         }
         long lag = replica.nextIndex() - follower.getNextIndex();
-        if (lag > 0 && calling.compareAndSet(false, true)) {
-            if (lag > CACHED_ENTRIES) {
-                Site.ASIDE.execute(() -> send(true));
-            } else {
+        if (lag <= 0 || !calling.compareAndSet(false, true)) {
+            return;
+        }
+        long waitNanos = sentAtNanos + GATHER_NANOS - System.nanoTime();
+        // Set before the others are looked at, so that two feeds never each leave the quorum to the other.
+        gathering = waitNanos > 0;
+        if (gathering && isSpare()) {
+            Site.ASIDE.execute(() -> {
+                LockSupport.parkNanos(waitNanos);
                 send(true);
+            });
+            return;
+        }
+        gathering = false;
+        if (lag > CACHED_ENTRIES) {
+            Site.ASIDE.execute(() -> send(true));
+        } else {
+            send(true);
+        }
+    }
+
+    /** Whether enough others are as far as this follower, and send at once. One that stalls soon is not. */
+    private boolean isSpare() {
+        int ahead = 0;
+        for (Feed other : replica.feeds()) {
+            if (!other.gathering && !other.resting && !other.isNewcomer() && other.matchIndex() >= matchIndex()) {
+                ahead++;
             }
         }
+        return ahead >= (replica.feeds().size() + 1) / 2 && replica.committedIndex() - matchIndex() < NEARLY_ALL_ENTRIES;
     }
 
     /** Keeps the follower from calling an election, and the leader from stepping down. Never blocks. */
@@ -171,6 +199,7 @@ final class Feed implements LogAppender {
 
     private void finish(boolean goOn) {
         resting = !goOn;
+        gathering = false;
         calling.set(false);
         notifyLogAppender();
     }

@@ -177,7 +177,7 @@ final class Proposer {
 
     private void run() {
         try {
-            for (List<Slot> batch; !(batch = takeBatch()).isEmpty();) {
+            for (List<Slot> batch = takeBatch(); !batch.isEmpty(); batch = takeBatch()) {
                 send(batch);
             }
         } catch (Throwable e) {

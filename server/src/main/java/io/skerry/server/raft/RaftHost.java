@@ -112,7 +112,7 @@ public final class RaftHost implements AutoCloseable {
                 if (replica.members().isOnly(site.self()) && !replica.isAlone()) {
                     awaitAlone(replica);
                 }
-                new ReplicaFolder(site, number).mark();
+                site.folder(number).mark();
                 return replica;
             });
         } catch (IOException | RuntimeException e) {

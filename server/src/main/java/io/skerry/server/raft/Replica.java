@@ -203,7 +203,7 @@ final class Replica implements AutoCloseable {
     }
 
     boolean answersAsLeader() {
-        return leads() || isAlone();
+        return isAlone() || leads();
     }
 
     Standing standing() {
@@ -294,8 +294,7 @@ final class Replica implements AutoCloseable {
 
     /** Lets a purge in progress end, which must come before Ratis closes the log. */
     void awaitUpkeep() {
-        upkeep.lock();
-        upkeep.unlock();
+        keepUp(() -> {});
     }
 
     @Override

@@ -31,10 +31,10 @@ final class ReplicaFolder {
     private final Id self;
     private final GroupFiles files;
 
-    ReplicaFolder(Site site, int group) {
-        disk = site.disk();
-        self = site.self();
-        files = site.files(group);
+    ReplicaFolder(Disk disk, GroupFiles files, Id self) {
+        this.disk = disk;
+        this.files = files;
+        this.self = self;
     }
 
     /** The groups of which there is any trace. */

@@ -135,7 +135,7 @@ final class Replicas implements AutoCloseable {
 
     /** Makes a group of this node alone. */
     Replica found(int number) throws IOException {
-        if (new ReplicaFolder(site, number).isLost()) {
+        if (site.folder(number).isLost()) {
             throw new IOException("This node has lost its replica of metadata group " + number
                     + ", and an empty one cannot take its place");
         }
@@ -147,7 +147,7 @@ final class Replicas implements AutoCloseable {
 
     /** Makes a replica of a checkpoint that has arrived. Any that it replaces is retired or has stopped. */
     void install(int number, long term, LogEntryProto last) throws IOException {
-        ReplicaFolder folder = new ReplicaFolder(site, number);
+        ReplicaFolder folder = site.folder(number);
         Replica old = attached.get(number);
         try {
             RatisFiles.Ballot ballot = new RatisFiles.Ballot(term, "");
@@ -173,7 +173,7 @@ final class Replicas implements AutoCloseable {
     void drop(Replica replica) throws IOException {
         try {
             remove(replica);
-            new ReplicaFolder(site, replica.number()).drop();
+            site.folder(replica.number()).drop();
         } finally {
             attached.remove(replica.number());
         }
@@ -194,10 +194,8 @@ final class Replicas implements AutoCloseable {
     /** Refuses calls and changes from now on, and waits for the change in progress. */
     void beginClosing() {
         closing = true;
-        for (ReentrantLock lock : locks.values()) {
-            lock.lock();
-            lock.unlock();
-        }
+        locks.values().forEach(ReentrantLock::lock);
+        locks.values().stream().filter(ReentrantLock::isHeldByCurrentThread).forEach(ReentrantLock::unlock);
     }
 
     @Override
@@ -219,7 +217,7 @@ final class Replicas implements AutoCloseable {
     }
 
     private void recover(int number, Directory directory) throws IOException {
-        ReplicaFolder folder = new ReplicaFolder(site, number);
+        ReplicaFolder folder = site.folder(number);
         folder.requireOwn();
         folder.finishChanges();
         if (!folder.exists()) {

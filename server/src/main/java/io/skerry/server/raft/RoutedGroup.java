@@ -123,7 +123,7 @@ final class RoutedGroup implements Group, Proposer.Log {
     /** Whether the leader confirms that this node is no voter, and is not being made one. */
     boolean isRemoved() {
         Route.Trip trip = route.trip();
-        for (Id leader; !(leader = trip.nextLeader()).equals(site.self());) {
+        for (Id leader = trip.nextLeader(); !leader.equals(site.self()); leader = trip.nextLeader()) {
             byte[] answer = trip
                     .await(site.peers().call(leader, Calls.REMOVED, Message.of(Calls.about(number)), Calls.PATIENT));
             if (answer != null) {

@@ -20,4 +20,8 @@ record Site(Disk disk, Path dir, Id self, Peers peers, Ballast ballast, MeterReg
     GroupFiles files(int group) {
         return new GroupFiles(dir, group);
     }
+
+    ReplicaFolder folder(int group) {
+        return new ReplicaFolder(disk, files(group), self);
+    }
 }

@@ -40,6 +40,9 @@ import org.apache.ratis.util.LifeCycle;
 final class Voter {
     private static final long FED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** Under the shortest election timeout. To call off an election blocks. */
+    private static final long FAR_FROM_ELECTION_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
+
     private final Site site;
     private final Replica replica;
     private final Semaphore turn = new Semaphore(1);
@@ -178,7 +181,8 @@ final class Voter {
     /** Whether Ratis will only queue it, with no change of term, role or members, and nothing to cut off. */
     private boolean isRoutine(AppendEntriesRequestProto request) {
         if (replica.isStopped() || request.getLeaderTerm() != durableTerm || replica.term() != durableTerm
-                || !replica.division().getInfo().isFollower()) {
+                || !replica.division().getInfo().isFollower()
+                || System.nanoTime() - fedAtNanos > FAR_FROM_ELECTION_NANOS) {
             return false;
         }
         for (LogEntryProto entry : request.getEntriesList()) {

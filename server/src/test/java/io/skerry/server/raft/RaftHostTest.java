@@ -297,12 +297,12 @@ class RaftHostTest {
         assertThat(free).hasValue(0);
     }
 
-    private interface PathCall {
+    interface PathCall {
         Object answer(Path path) throws IOException;
     }
 
     /** The real disk, but for one method. */
-    private static Disk intercept(String name, PathCall call) {
+    static Disk intercept(String name, PathCall call) {
         return (Disk) Proxy.newProxyInstance(Disk.class.getClassLoader(), new Class<?>[]{Disk.class},
                 (_, method, arguments) -> method.getName().equals(name)
                         ? call.answer((Path) arguments[0])

@@ -22,6 +22,9 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -278,6 +281,42 @@ class ReplicationTest {
         successor.cutOff();
         assertThat(voters.leader()).isNotIn(leaving, successor);
         assertThat(leaving.add("a")).isEqualTo(3);
+    }
+
+    @Test
+    void aSlowLeaderIsWaitedForLongerThanAMissingQuorum() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        nodes.get(1).machine.letGo.countDown();
+        nodes.get(2).machine.letGo.countDown();
+        Node follower = nodes.getLast();
+        Future<Long> write = async(() -> follower.add("hold"));
+        // Each comes a quarter of a second after the one before, so these outlast the patience for a quorum.
+        await(() -> follower.called(Calls.READ_INDEX) > 22 || write.isDone());
+        nodes.getFirst().machine.letGo.countDown();
+        assertThat(write.get()).isEqualTo(1);
+    }
+
+    @Test
+    void aVoteIsAnsweredOnlyOnceItsDirectoryIsSynced() throws Exception {
+        List<Node> nodes = voters.start(2, 2);
+        Node node = nodes.getLast();
+        node.stop();
+        node.cutOff();
+        Path segments = new GroupFiles(node.dir, 0).segments();
+        AtomicReference<RatisFiles.Ballot> durable = new AtomicReference<>();
+        node.disk = RaftHostTest.intercept("syncDirectory", path -> {
+            if (path.equals(segments)) {
+                durable.set(RatisFiles.readBallot(Disk.LOCAL, segments));
+            }
+            return null;
+        });
+        node.start();
+        Node candidate = nodes.getFirst();
+        node.host.replica(0).voter().vote(RequestVoteRequestProto.newBuilder().setCandidateTerm(99)
+                .setServerRequest(
+                        RatisTransport.address(candidate.host.replica(0).division(), Members.peerOf(node.id).getId()))
+                .setCandidateLastEntry(TermIndex.valueOf(98, 1000).toProto()).build());
+        assertThat(durable).hasValue(new RatisFiles.Ballot(99, candidate.id.toString()));
     }
 
     private static void writeUntilPurged(Node leader, long index) throws Exception {
