@@ -17,7 +17,7 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Streams a checkpoint of a leader's database to one node. Until it is closed, the log after the checkpoint is kept. */
+/** Streams a checkpoint of a leader's database to one node. The log after it is kept until this is closed. */
 final class CheckpointSender implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointSender.class);
 
@@ -68,8 +68,8 @@ final class CheckpointSender implements AutoCloseable {
             LOG.info("Sent node {} a checkpoint of metadata group {}: {} bytes, up to index {}", node, replica.number(),
                     bytes, last.getIndex());
         } catch (IOException | RuntimeException e) {
-            throw new StoreException(Refusal.UNAVAILABLE, "Cannot send node " + node + " a checkpoint of metadata group "
-                    + replica.number() + ": " + Failures.rootCause(e), e);
+            throw new StoreException(Refusal.UNAVAILABLE, "Cannot send node " + node
+                    + " a checkpoint of metadata group " + replica.number() + ": " + Failures.rootCause(e), e);
         }
     }
 

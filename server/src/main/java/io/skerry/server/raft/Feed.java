@@ -156,7 +156,8 @@ final class Feed implements LogAppender {
                 ahead++;
             }
         }
-        return ahead >= (replica.feeds().size() + 1) / 2 && replica.committedIndex() - matchIndex() < NEARLY_ALL_ENTRIES;
+        return ahead >= (replica.feeds().size() + 1) / 2
+                && replica.committedIndex() - matchIndex() < NEARLY_ALL_ENTRIES;
     }
 
     /** Keeps the follower from calling an election, and the leader from stepping down. Never blocks. */

@@ -134,7 +134,7 @@ public final class RaftHost implements AutoCloseable {
     /**
      * On the leader, takes the next step towards these voters, and says whether there was one: removes a voter that has
      * lost its replica, or adds one that answers, or removes one that is not wanted, or hands the lead on. That goes to
-     * any wanted voter if this node is not wanted, and otherwise to the first, if it is current and {@code mayHandOver}.
+     * any wanted voter if this node is not wanted, and else to the first, if it is current and {@code mayHandOver}.
      * May block for as long as a checkpoint takes, and throws a StoreException if the step fails.
      */
     public boolean steer(int number, List<Id> wanted, boolean mayHandOver) {

@@ -17,7 +17,7 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the small files beside a log's segments, in Ratis's formats, while Ratis does not have them open. */
+/** Reads and writes the small files beside a log's segments, in Ratis's formats, before Ratis opens them. */
 final class RatisFiles {
     private static final String BALLOT = "raft-meta";
     private static final String MEMBERS = "raft-meta.conf";

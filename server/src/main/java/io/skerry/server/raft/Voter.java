@@ -74,9 +74,9 @@ final class Voter {
             }
         }
         reviewCandidacy();
-        if (replica.members().isOnly(site.self())) {
-            // A lone voter has nobody to wait for.
-            TermIndex last = division.getRaftLog().getLastEntryTermIndex();
+        // A lone voter has nobody to wait for, though Ratis makes it wait if its last term left no entry.
+        TermIndex last = division.getRaftLog().getLastEntryTermIndex();
+        if (replica.members().isOnly(site.self()) && (last == null ? 0 : last.getTerm()) == replica.term()) {
             protocol().startLeaderElection(StartLeaderElectionRequestProto.newBuilder()
                     .setServerRequest(RatisTransport.address(division, division.getId()))
                     .setLeaderLastEntry(last == null ? TermIndexProto.getDefaultInstance() : last.toProto()).build());

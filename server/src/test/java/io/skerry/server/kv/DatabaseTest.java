@@ -45,6 +45,30 @@ class DatabaseTest {
     }
 
     @Test
+    void aCheckpointHoldsUnflushedWritesAndShowsItsDamage(@TempDir Path parent) throws IOException {
+        Path copy = parent.resolve("checkpoint");
+        try (Database database = Database.open(dir)) {
+            fill(database, 1000);
+            database.checkpoint(copy);
+            fill(database, 2000);
+        }
+        try (Database checkpoint = Database.openReadOnly(copy)) {
+            checkpoint.verify();
+            assertThat(rowsIn(checkpoint)).isEqualTo(1000);
+        }
+        try (Stream<Path> files = Files.list(copy)) {
+            Path table = files.filter(file -> file.toString().endsWith(".sst")).findFirst().orElseThrow();
+            byte[] bytes = Files.readAllBytes(table);
+            bytes[bytes.length / 2] ^= 1;
+            Files.write(table, bytes);
+        }
+        try (Database checkpoint = Database.openReadOnly(copy)) {
+            assertThatThrownBy(checkpoint::verify).isInstanceOfSatisfying(StoreException.class,
+                    e -> assertThat(e.refusal()).isEqualTo(Refusal.DAMAGED));
+        }
+    }
+
+    @Test
     void aSnapshotHoldsEveryEarlierWriteAndNoLaterOne() throws Exception {
         try (Database database = Database.open(dir); ExecutorService threads = Executors.newCachedThreadPool()) {
             AtomicLong written = new AtomicLong();

@@ -99,10 +99,14 @@ final class Hosts implements AutoCloseable {
             machine.letGo.countDown();
             RaftHost host = latest;
             latest = null;
-            CLOSING.add(CompletableFuture.runAsync(host::close, task -> new Thread(task).start()));
+            closeAside(host::close);
             // Two live servers of one name would collide in JMX.
             awaitQuietly(() -> !host.replica(0).division().getInfo().isAlive());
         }
+    }
+
+    static void closeAside(Runnable close) {
+        CLOSING.add(CompletableFuture.runAsync(close, task -> new Thread(task).start()));
     }
 
     /** A test class calls this before its folders are deleted. */

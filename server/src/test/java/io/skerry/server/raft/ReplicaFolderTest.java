@@ -73,9 +73,8 @@ class ReplicaFolderTest {
                     + RatisFiles.readBallot(Disk.LOCAL, files.segments()).term()
                     + (Files.exists(files.marker()) && !folder.isLost() ? ", marked" : "");
         }
-        return folder.isLost()
-                ? "lost, " + Files.readString(GroupFiles.suffixed(files.database(), "damaged").resolve("rows")) + " kept"
-                : "none";
+        Path kept = GroupFiles.suffixed(files.database(), "damaged").resolve("rows");
+        return folder.isLost() ? "lost, " + Files.readString(kept) + " kept" : "none";
     }
 
     private static Disk failingAfter(int steps) {

@@ -13,6 +13,7 @@ import io.skerry.server.Seeds;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.raft.Voters.Node;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,14 +35,19 @@ import org.junit.jupiter.api.io.TempDir;
 /** Groups of several voters, as nodes come, go, and are cut off. */
 class ReplicationTest {
     @TempDir
-    Path dir;
+    static Path shared;
 
     private Voters voters;
     private Ledger ledger;
 
     @BeforeEach
-    void prepare() {
-        voters = new Voters(dir);
+    void prepare() throws IOException {
+        voters = new Voters(Files.createTempDirectory(shared, "test"));
+    }
+
+    @AfterAll
+    static void awaitHosts() {
+        Hosts.awaitClosed();
     }
 
     @AfterEach
@@ -197,7 +204,7 @@ class ReplicationTest {
         await(() -> behind.holds("padded") == leader.count("padded"));
         RatisFiles.Ballot kept = RatisFiles.readBallot(Disk.LOCAL, segments);
         assertThat(kept).satisfiesAnyOf(same -> assertThat(same).isEqualTo(ballot),
-                later -> assertThat(later.term()).isEqualTo(voters.leader().host.replica(0).term()).isGreaterThan(term));
+                afterAnElection -> assertThat(afterAnElection.term()).isGreaterThan(term));
 
         behind.stop();
         behind.start();

@@ -23,8 +23,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
@@ -33,6 +31,9 @@ import java.util.stream.Stream;
 final class Voters implements AutoCloseable {
     private static final Id CLUSTER = new Id(7, 7);
     private static final byte[] AUTHORITY = Authority.generate();
+
+    /** Ample for the tests, and spares each node the writing of its ballast. */
+    private static final Disk NO_ROOM_FOR_BALLAST = RaftHostTest.intercept("freeBytes", _ -> 2 * Ballast.BYTES);
 
     private final Path root;
     private final List<Node> nodes = new CopyOnWriteArrayList<>();
@@ -50,7 +51,7 @@ final class Voters implements AutoCloseable {
         final Path dir = root.resolve("node-" + nodes.size());
         final MeterRegistry metrics = new SimpleMeterRegistry();
         final Map<Service, LongAdder> calls = new ConcurrentHashMap<>();
-        volatile Disk disk = Disk.LOCAL;
+        volatile Disk disk = NO_ROOM_FOR_BALLAST;
         volatile Counters machine;
         volatile RaftHost host;
         volatile boolean up;
@@ -171,9 +172,7 @@ final class Voters implements AutoCloseable {
 
     @Override
     public void close() {
-        try (ExecutorService closers = Executors.newVirtualThreadPerTaskExecutor()) {
-            nodes.forEach(node -> closers.execute(node::stop));
-        }
+        nodes.forEach(node -> Hosts.closeAside(node::stop));
     }
 
     private final class Links implements Peers {
