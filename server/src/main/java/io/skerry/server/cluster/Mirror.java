@@ -7,16 +7,19 @@ import io.skerry.server.control.ControlQuery;
 import io.skerry.server.control.ControlUpdate;
 import io.skerry.server.control.GroupRecord;
 import io.skerry.server.control.Tally;
+import io.skerry.server.fabric.Contact;
 import io.skerry.server.fabric.Peers;
 import io.skerry.server.raft.Directory;
 import io.skerry.server.raft.Group;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -28,7 +31,9 @@ public final class Mirror implements Directory, AutoCloseable {
     /** A copy is used for this long without being confirmed, which bounds how long a revoked key may work. */
     private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long WAIT_SECONDS = 5;
+    private static final int STRANGERS_ASKED = 4;
 
+    private final Supplier<List<Contact>> contacts;
     private final AtomicReference<CompletableFuture<ControlState>> nextRound = new AtomicReference<>(
             new CompletableFuture<>());
     private final Semaphore wanted = new Semaphore(0);
@@ -37,11 +42,12 @@ public final class Mirror implements Directory, AutoCloseable {
     private volatile boolean closed;
 
     /** Starts from what the node remembers, which is good for finding peers and not for serving. */
-    public Mirror(ControlState remembered) {
-        state = remembered;
+    public Mirror(ControlState remembered, Supplier<List<Contact>> contacts) {
+        this.state = remembered;
+        this.contacts = contacts;
     }
 
-    /** @param listener is shown each new state before anyone else. If it throws, that state is not taken. */
+    /** The listener is shown each new state before anyone else. If it throws, that state is not taken. */
     public void start(Group control, Consumer<ControlState> listener) {
         Thread.ofPlatform().name("control-mirror").daemon().start(() -> run(control, listener));
     }
@@ -77,12 +83,20 @@ public final class Mirror implements Directory, AutoCloseable {
     @Override
     public List<Id> votersOf(int number) {
         GroupRecord group = state.group(number);
-        if (group == null) {
-            return List.of();
+        return group == null ? List.of() : group.voters();
+    }
+
+    /** While this node was away, all the voters that it knows of may have been replaced. Then it asks around. */
+    @Override
+    public List<Id> successorsIn(int number) {
+        GroupRecord group = state.group(number);
+        List<Id> nodes = new ArrayList<>(group == null ? List.of() : group.wanted());
+        if (number == GroupRecord.CONTROL && !isConfirmed()) {
+            List<Contact> anyone = new ArrayList<>(contacts.get());
+            Collections.shuffle(anyone);
+            anyone.stream().limit(STRANGERS_ASKED).map(Contact::node).forEach(nodes::add);
         }
-        return group.hasWantedVoters()
-                ? group.wanted()
-                : Stream.concat(group.voters().stream(), group.wanted().stream()).distinct().toList();
+        return nodes;
     }
 
     @Override

@@ -37,7 +37,7 @@ public final class RepairPlan {
     private boolean ideal;
     private boolean waiting;
 
-    /** @param settled whether the blob is then as it should be */
+    /** A blob after a repair, which is settled if it is then as it should be. */
     public record Outcome(Blob blob, boolean settled, Urgency urgency) {}
 
     public RepairPlan(Id chunk, Blob blob, BucketSettings settings, Topology topology, Reach reach) {

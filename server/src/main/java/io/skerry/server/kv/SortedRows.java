@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class SortedRows implements Rows {
     public static final SortedRows EMPTY = new SortedRows(new TreeMap<>(Arrays::compareUnsigned));
 
-    private final TreeMap<byte[], byte[]> rows;
+    private final NavigableMap<byte[], byte[]> rows;
 
-    private SortedRows(TreeMap<byte[], byte[]> rows) {
+    private SortedRows(NavigableMap<byte[], byte[]> rows) {
         this.rows = rows;
     }
 

@@ -84,7 +84,7 @@ public final class Node implements Doorman, AutoCloseable {
 
         fabric = closeLater(listen(config));
         Welcome welcome = arrival.welcome();
-        Mirror mirror = closeLater(new Mirror(welcome == null ? ControlState.EMPTY : welcome.state()));
+        Mirror mirror = closeLater(new Mirror(welcome == null ? ControlState.EMPTY : welcome.state(), fabric::contacts));
         raft = closeLater(RaftHost.start(config.disk(), folder.metadata(), new Session(identity.node(), identity.boot()),
                 group -> group == GroupRecord.CONTROL ? new ControlMachine() : new ShardMachine(), fabric, mirror,
                 config.metrics()));

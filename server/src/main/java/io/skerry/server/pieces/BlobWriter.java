@@ -38,7 +38,7 @@ public final class BlobWriter {
      */
     public record Order(long bucket, Id chunk, Blob blob, List<byte[]> frames, BucketSettings settings, long epoch) {}
 
-    /** @param settled whether every piece is where it belongs */
+    /** A stored blob, which is settled if every piece is where it belongs. */
     public record Stored(Blob blob, boolean settled) {}
 
     BlobWriter(Cluster cluster, Devices devices, PieceStore store, Suspects suspects, Frames pool) {

@@ -116,6 +116,7 @@ final class Route {
             }
         }
         candidates.addAll(directory.votersOf(group));
+        candidates.addAll(directory.successorsIn(group));
         Replica replica = replicas.get(group);
         if (replica != null) {
             candidates.addAll(replica.members().all());
