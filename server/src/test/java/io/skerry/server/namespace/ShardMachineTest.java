@@ -45,7 +45,7 @@ class ShardMachineTest {
         shard.delete("a");
         shard.reapAll();
 
-        assertThat(shard.refusalOf(put("b", "e", single(new Reference(reference.slice(), null)), Precondition.NONE)))
+        assertThat(shard.refusalOf(put("b", "e", single(Reference.toStored(reference.slice())), Precondition.NONE)))
                 .isEqualTo(Refusal.UNAVAILABLE);
     }
 
@@ -137,18 +137,20 @@ class ShardMachineTest {
 
     @Test
     void aDeletedBucketIsPurgedToATombstoneThatCannotBeOpenedAgain() {
-        shard.apply(TestShard.BUCKET + 1, new ShardCommand.OpenBucket());
+        shard.apply(TestShard.BUCKET + 1, TestShard.OPEN);
         for (int i = 0; i < 2 * Reaping.ROWS_PER_COMMAND; i++) {
             shard.apply(new ShardCommand.CreateUpload("k" + i, ObjectMetadata.EMPTY, null));
         }
-        assertThat(shard.refusalOf(new ShardCommand.PurgeRows(new byte[0]))).isEqualTo(Refusal.INVALID_REQUEST);
+        int rows = shard.rows.size();
+        shard.apply(new ShardCommand.Purge());
+        assertThat(shard.rows.size()).as("a live bucket's rows").isEqualTo(rows);
         shard.apply(new ShardCommand.DeleteBucket());
 
-        byte[] from = {};
-        do {
-            from = shard.apply(new ShardCommand.PurgeRows(from));
-        } while (from.length > 0);
-        shard.apply(new ShardCommand.OpenBucket());
+        while (shard.view().bucket().state().needsPurge()) {
+            shard.apply(new ShardCommand.Purge());
+            assertThat(shard.writes).isLessThanOrEqualTo(Reaping.ROWS_PER_COMMAND + 1);
+        }
+        shard.apply(TestShard.OPEN);
 
         assertThat(shard.rows.size()).as("the tombstone, and the other bucket's row and root").isEqualTo(3);
         assertThat(shard.refusalOf(new ShardCommand.DeleteObjects(List.of("a"), Precondition.NONE)))

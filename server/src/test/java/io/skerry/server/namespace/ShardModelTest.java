@@ -166,7 +166,7 @@ class ShardModelTest {
         int length = 1 + random.nextInt(size - offset);
         List<Slice> slices = slices(shard.view().object(source).content(), offset, length);
         assertThat(bytesOf(slices)).isEqualTo(objects.get(source).bytes().subList(offset, offset + length));
-        return written(slices.stream().map(slice -> new Reference(slice, null)).toList());
+        return written(slices.stream().map(Reference::toStored).toList());
     }
 
     private Written written(List<Reference> references) {

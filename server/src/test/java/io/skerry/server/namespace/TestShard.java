@@ -18,6 +18,8 @@ import java.util.SortedMap;
 final class TestShard {
     static final long BUCKET = 7;
     static final Id NODE = new Id(1, 1);
+    static final long GENERATION = 1;
+    static final ShardCommand OPEN = new ShardCommand.OpenBucket(GENERATION, 0, 0);
 
     final MemoryRows rows = new MemoryRows();
     /** Gets, scans and rows scanned, through {@link #view}. */
@@ -29,7 +31,13 @@ final class TestShard {
     private long clock;
 
     TestShard() {
-        apply(new ShardCommand.OpenBucket());
+        this(true);
+    }
+
+    TestShard(boolean withBucket) {
+        if (withBucket) {
+            apply(OPEN);
+        }
     }
 
     byte[] apply(ShardCommand command) {
@@ -37,8 +45,12 @@ final class TestShard {
     }
 
     byte[] apply(long bucket, ShardCommand command) {
+        return apply(bucket, command.encode(++clock));
+    }
+
+    byte[] apply(long bucket, byte[] command) {
         Changes changes = new Changes(rows);
-        byte[] result = machine.apply(bucket, command.encode(++clock), changes);
+        byte[] result = machine.apply(bucket, command, changes);
         Counting counting = new Counting();
         writes = 0;
         changes.applyTo(counting);
@@ -60,8 +72,9 @@ final class TestShard {
     }
 
     Reference newChunk(Id chunk, int length) {
-        Blob.Placement piece = new Blob.Placement(NODE, 0, view().bucket().epoch(), 0);
-        return new Reference(new Slice(chunk, 0, length), new Blob(new Id(2, ++clock), 1, length, 1, List.of(piece)));
+        Blob.Placement piece = new Blob.Placement(1, 0, view().bucket().epoch(), 0, false);
+        return new Reference(new Slice(chunk, 0, length), new Blob(new Id(2, ++clock), 1, length, 1, List.of(piece)),
+                GENERATION);
     }
 
     void putEmpty(String key) {

@@ -116,6 +116,7 @@ class DataPathTest {
             }
             assertThat(out.toByteArray()).isEqualTo(Arrays.copyOf(body, out.size()));
             assertThat(node.store.admin().status().healthy()).isFalse();
+            TestNode.await("the report", () -> losses(node.store.admin()).equals(List.of(lossIn(BUCKET))));
         }
     }
 
@@ -174,7 +175,7 @@ class DataPathTest {
     @Test
     void aDedupBodyThatHasBegunNeverQueuesForMemoryAgain() throws Exception {
         try (TestNode node = start(Durability.SYNC)) {
-            node.store.buckets().create("dedup", new BucketSettings(true));
+            node.store.buckets().create("dedup", BucketSettings.DEFAULT.withDedup(true));
             byte[] body = noise(1, 9 * MIB);
             List<Writer<ObjectInfo>> begun = new ArrayList<>();
             for (int i = 0; i < 16; i++) {
@@ -213,15 +214,25 @@ class DataPathTest {
                 assertRefused(Refusal.DAMAGED, () -> node.get(bucket, "key"));
             }
             Admin admin = node.store.admin();
-            assertThat(admin.status().problems()).hasSize(2).allMatch(problem -> problem.contains("is missing"));
+            TestNode.await("the reports", () -> losses(admin).size() == 2);
+            assertThat(losses(admin)).containsExactly(lossIn(BUCKET), lossIn("other"));
 
             node.store.objects().delete("other", "key", Precondition.NONE);
             node.store.buckets().delete("other");
-            assertThat(admin.status().problems()).singleElement().asString().contains("of bucket " + BUCKET);
+            assertThat(losses(admin)).containsExactly(lossIn(BUCKET));
 
             node.delete("key");
             TestNode.await("health", () -> admin.status().healthy());
         }
+    }
+
+    private static String lossIn(String bucket) {
+        return "Bucket " + bucket + " has 1 chunk with too many pieces damaged or missing";
+    }
+
+    private static List<String> losses(Admin admin) {
+        return admin.status().problems().stream().filter(problem -> problem.contains("damaged or missing"))
+                .map(problem -> problem.substring(0, problem.indexOf(':'))).toList();
     }
 
     private TestNode start(Durability durability) throws StartException {

@@ -137,7 +137,7 @@ class ReclaimTest {
 
     @Test
     void aDedupBucketStoresEqualChunksOnce() throws Exception {
-        node.store.buckets().create("dedup", new BucketSettings(true));
+        node.store.buckets().create("dedup", BucketSettings.DEFAULT.withDedup(true));
         byte[] body = noise(1, 8 * MIB);
         for (int i = 0; i < 6; i++) {
             node.put("dedup", "k" + i, body);

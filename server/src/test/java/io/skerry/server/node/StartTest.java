@@ -5,6 +5,7 @@ import static io.skerry.server.node.TestNode.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.api.Admin;
 import io.skerry.api.BucketInfo;
@@ -12,17 +13,18 @@ import io.skerry.api.BucketSettings;
 import io.skerry.api.Caller;
 import io.skerry.api.Credentials;
 import io.skerry.server.control.ControlMachine;
+import io.skerry.server.control.GroupRecord;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.FaultyDisk;
+import io.skerry.server.fabric.Fabric;
 import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.namespace.ShardMachine;
 import io.skerry.server.raft.RaftHost;
 import io.skerry.server.raft.Session;
-import io.skerry.server.store.Catalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -153,12 +155,16 @@ class StartTest {
 
     private void takeOnlyTheFirstStepOfDeletingTheFirstBucket() throws Exception {
         try (DataFolder folder = DataFolder.hold(Disk.LOCAL, data)) {
-            Identity identity = folder.boot();
-            try (RaftHost raft = RaftHost.start(Disk.LOCAL, folder.metadata(),
-                    new Session(identity.node(), identity.boot()), identity.voter(),
-                    Map.of(0, new ControlMachine(), Catalog.FIRST_SHARD, new ShardMachine()),
-                    new SimpleMeterRegistry())) {
-                raft.group(Catalog.FIRST_SHARD).submit(1, new ShardCommand.DeleteBucket().encode(0));
+            Identity identity = folder.identity().nextBoot();
+            folder.save(identity);
+            MeterRegistry metrics = new SimpleMeterRegistry();
+            try (Fabric fabric = Fabric.listen(Network.LOOPBACK.bind(), Network.LOOPBACK.advertisedHost(),
+                    identity.node(), identity.boot(), metrics);
+                    RaftHost raft = RaftHost.start(Disk.LOCAL, folder.metadata(),
+                            new Session(identity.node(), identity.boot()),
+                            group -> group == GroupRecord.CONTROL ? new ControlMachine() : new ShardMachine(), fabric,
+                            _ -> List.of(identity.node()), metrics)) {
+                raft.group(1).submit(1, new ShardCommand.DeleteBucket().encode(0));
             }
         }
     }

@@ -30,7 +30,7 @@ final class TestNode implements AutoCloseable {
     static final int MIB = 1 << 20;
 
     private static final Pace BRISK = new Pace(Duration.ofMillis(10), Duration.ofMillis(50), Duration.ofSeconds(1),
-            Duration.ofDays(1));
+            Duration.ofDays(1), Duration.ofDays(1), Duration.ofDays(1));
 
     final Node node;
     final Store store;

@@ -6,6 +6,7 @@ import io.skerry.api.Precondition;
 import io.skerry.server.kv.Snapshot;
 import io.skerry.server.namespace.ShardCommand;
 import io.skerry.server.raft.Group;
+import io.skerry.server.raft.Query;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
@@ -28,12 +29,12 @@ class ShardTest {
     private final AtomicInteger mostWaiting = new AtomicInteger();
     private final AtomicInteger calls = new AtomicInteger();
     private final Queue<Integer> weights = new ConcurrentLinkedQueue<>();
-    private final Shard shard = new Shard(new Scales(), InstantSource.fixed(Instant.EPOCH));
+    private final Shard shard = new Shard(1, new Scales(), InstantSource.fixed(Instant.EPOCH));
 
     @Test
     void deepKeysAreDeletedInBoundedCommandsAndEntries() {
         try (ExecutorService callers = Executors.newVirtualThreadPerTaskExecutor()) {
-            callers.execute(() -> shard.deleteAll(1, Collections.nCopies(1000, DEEP)));
+            callers.execute(() -> deleteAll(Collections.nCopies(1000, DEEP)));
             for (int i = 0; i < 100; i++) {
                 callers.execute(
                         () -> shard.submit(1, new ShardCommand.DeleteObjects(List.of(DEEP), Precondition.NONE)));
@@ -47,10 +48,14 @@ class ShardTest {
 
     @Test
     void ordinaryKeysAreDeletedInOneCall() {
-        shard.deleteAll(1, Collections.nCopies(1000, "a/b/c/d"));
+        deleteAll(Collections.nCopies(1000, "a/b/c/d"));
 
         assertThat(calls).hasValue(1);
         assertThat(weights).hasSize(1000 / ShardCommand.MAX_KEYS);
+    }
+
+    private void deleteAll(List<String> keys) {
+        Shard.deletionsOf(keys).forEach(commands -> shard.submitTogether(1, commands));
     }
 
     private final class Scales implements Group {
@@ -74,13 +79,23 @@ class ShardTest {
         }
 
         @Override
-        public Snapshot read() {
+        public <T> T read(Query<T> query) {
             throw new UnsupportedOperationException();
         }
 
         @Override
-        public long version() {
-            return 0;
+        public boolean leads() {
+            return false;
+        }
+
+        @Override
+        public Snapshot readAsLeader() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public List<Long> takeChangedScopes() {
+            return List.of();
         }
     }
 }
