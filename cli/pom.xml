@@ -96,7 +96,21 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeGroupIds>org.bouncycastle</excludeGroupIds>
               <outputDirectory>${dist}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- Signed jars are slow to verify, and the ahead-of-time cache leaves them out. So these are packed anew. -->
+          <execution>
+            <id>unsigned-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>org.bouncycastle</includeGroupIds>
+              <includes>org/**,META-INF/LICENSE*</includes>
+              <outputDirectory>${project.build.directory}/bouncycastle</outputDirectory>
             </configuration>
           </execution>
           <!-- Otherwise RocksDB unpacks itself into /tmp at every start. -->
@@ -115,12 +129,25 @@
           </execution>
         </executions>
       </plugin>
-      <!-- This jar comes last, so bin/skerry takes its time for that of the build. -->
+      <!-- The module's own jar comes last, so bin/skerry takes its time for that of the build. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <outputDirectory>${dist}/lib</outputDirectory>
         </configuration>
+        <executions>
+          <execution>
+            <id>unsigned-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${project.build.directory}/bouncycastle</classesDirectory>
+              <classifier>bouncycastle</classifier>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

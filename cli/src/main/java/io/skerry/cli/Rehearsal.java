@@ -1,35 +1,67 @@
 package io.skerry.cli;
 
+import io.skerry.api.Admin;
 import io.skerry.api.Credentials;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /**
- * Runs a node, some commands and some S3 traffic in a scratch folder. The launcher has the JVM cache the classes that
- * this loads and the profiles of its hot methods, so that later runs start sooner and reach their full speed sooner.
+ * Runs a node, some commands and some S3 traffic in a scratch folder, and then the same traffic on three nodes. The
+ * launcher has the JVM cache the classes that this loads and the profiles of its hot methods, so that later runs start
+ * sooner and reach their full speed sooner.
  */
 final class Rehearsal {
-    private static final Duration LOAD = Duration.ofSeconds(10);
+    private static final String BUCKET = "rehearsal";
+    private static final Duration LOAD_ALONE = Duration.ofSeconds(7);
+    private static final Duration GROWTH = Duration.ofSeconds(5);
+    private static final Duration LOAD_TOGETHER = Duration.ofSeconds(4);
 
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws InterruptedException, ExecutionException {
-        ServerOptions options = new ServerOptions();
-        Converters.register(new CommandLine(options)).parseArgs(
-                "--data", arguments[0], "--s3-port=0", "--admin-port=0", "--rpc-port=0", "--raft-port=0");
-        try (Server server = new Server(options, new Environment(Map.of()))) {
-            server.open();
-            Credentials root = server.node().rootCredentials();
-            Environment environment = new Environment(Map.of("SKERRY_ENDPOINT", server.rpcEndpoint().toString(),
+        Path scratch = Path.of(arguments[0]);
+        Environment secret = new Environment(Map.of(Environment.CLUSTER_SECRET, UUID.randomUUID().toString()));
+        try (Server first = start(secret, "--data=" + scratch.resolve("first"))) {
+            Credentials root = first.node().rootCredentials();
+            Environment caller = new Environment(Map.of("SKERRY_ENDPOINT", first.rpcEndpoint().toString(),
                     Environment.ACCESS_KEY, root.accessKey(), Environment.SECRET_KEY, root.secretKey()));
-            Skerry.commandLine(environment).execute("status", "--json");
-            Skerry.commandLine(environment).execute("bucket", "create", "rehearsal");
-            Skerry.commandLine(environment).execute("bucket", "list");
-            Skerry.commandLine(environment).execute("status");
-            new RehearsalLoad(server.s3Endpoint(), root).run("rehearsal", LOAD);
+            Skerry.commandLine(caller).execute("status", "--json");
+            Skerry.commandLine(caller).execute("bucket", "create", BUCKET);
+            Skerry.commandLine(caller).execute("bucket", "list");
+            new RehearsalLoad(first.s3Endpoint(), root).run(BUCKET, LOAD_ALONE);
+
+            String join = "--join=" + first.rpcEndpoint();
+            try (Server second = start(secret, "--data=" + scratch.resolve("second"), join);
+                    Server _ = start(secret, "--data=" + scratch.resolve("third"), join)) {
+                awaitVoters(first.node().root().admin());
+                new RehearsalLoad(second.s3Endpoint(), root).run(BUCKET, LOAD_TOGETHER);
+                Skerry.commandLine(caller).execute("status");
+            }
         }
         System.exit(0);
+    }
+
+    private static Server start(Environment environment, String... flags) {
+        ServerOptions options = new ServerOptions();
+        Stream<String> freePorts = Stream.of("--s3-port=0", "--admin-port=0", "--rpc-port=0", "--raft-port=0");
+        Converters.register(new CommandLine(options))
+                .parseArgs(Stream.concat(freePorts, Stream.of(flags)).toArray(String[]::new));
+        Server server = new Server(options, environment);
+        server.open();
+        return server;
+    }
+
+    /** On a slow machine the load starts anyway, and the groups grow under it. */
+    private static void awaitVoters(Admin admin) throws InterruptedException {
+        long deadlineNanos = System.nanoTime() + GROWTH.toNanos();
+        while (System.nanoTime() - deadlineNanos < 0
+                && admin.status().groups().stream().anyMatch(group -> group.survives() < 1)) {
+            Thread.sleep(100);
+        }
     }
 }
