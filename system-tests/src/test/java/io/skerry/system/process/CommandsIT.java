@@ -47,7 +47,7 @@ class CommandsIT extends SandboxedTest {
         assertThat(user.skerry("bucket", "list").ok()).containsPattern("cold .* ec:4\\+2 +bulk");
         assertThat(user.skerry("bucket", "set", "cold", "--protection", "copies:2").ok()).contains("copies:2 on bulk");
         assertThat(user.skerry("bucket", "set", "cold", "--class", "fast").ok()).contains("copies:2 on fast");
-        user.skerry("bucket", "set", "missing", "--class", "fast").assertOneLineFailure(1, "missing");
+        user.skerry("bucket", "set", "missing", "--class", "fast").assertOneLineFailure(1, "does not exist");
         user.skerry("bucket", "move", "cold", "--shard", "99").assertOneLineFailure(1, "shard");
 
         JsonObject status = user.skerry("status", "--json").json().getAsJsonObject();

@@ -80,7 +80,7 @@ class ServerIT extends SandboxedTest {
         assertThat(user.skerry("node", "list").ok()).contains(first.endpoint(), second.endpoint());
 
         user.skerry("node", "remove", second.endpoint()).assertOneLineFailure(1, "drain");
-        user.skerry("node", "drain", "nobody").assertOneLineFailure(1, "nobody");
+        user.skerry("node", "drain", "nobody").assertOneLineFailure(1, "No node has that id");
         user.skerry("node", "drain", second.endpoint()).ok();
         user.skerry("node", "drain", second.endpoint(), "--cancel").ok();
         assertThat(user.skerry("node", "list").ok()).doesNotContain("drain");
