@@ -30,7 +30,8 @@ final class BucketCommand {
         @Option(names = "--dedup", description = "Store equal chunks within the bucket once.")
         boolean dedup;
 
-        @Option(names = "--protection", paramLabel = "copies:N|ec:K+M", description = PROTECTION + " Default: copies:3.")
+        @Option(names = "--protection", paramLabel = "copies:N|ec:K+M", description = PROTECTION
+                + " Default: copies:3.")
         Protection protection = BucketSettings.DEFAULT.protection();
 
         @Option(names = "--class", paramLabel = "fast|bulk", description = CLASS + " Default: fast.")

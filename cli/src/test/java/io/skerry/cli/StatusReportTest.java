@@ -32,7 +32,8 @@ class StatusReportTest {
         String brief = report.format(false);
         assertThat(brief.lines().count()).isLessThan(80);
         assertThat(brief).contains("999 of 1000 up. Down: host917:9002.", "cannot spare a node: weak.",
-                "1 bucket, 99% done. 1,234 chunks", "wandering from shard 3 to 5", "50% done: 3.0 MiB checked, 2 damaged",
+                "1 bucket, 99% done. 1,234 chunks", "wandering from shard 3 to 5",
+                "50% done: 3.0 MiB checked, 2 damaged",
                 "480 more problems", "980 more nodes", "9,980 more buckets")
                 .containsPattern("FREE\nid917 .* down ")
                 .containsPattern("WAY\nweak .* 0 nodes \\(data 0, metadata 1\\).*\nwandering .* moving to shard 5\n");

@@ -39,7 +39,8 @@ public final class Heartbeats implements Reach {
 
     private record Pulse(long boot, boolean stopping, boolean hasClients, Map<Integer, Usage> devices) {
         Message encode() {
-            return Message.of(new Encoder().number(boot).flag(stopping).flag(hasClients).with(devices, Usage::writeAll));
+            return Message
+                    .of(new Encoder().number(boot).flag(stopping).flag(hasClients).with(devices, Usage::writeAll));
         }
 
         static Pulse decode(Decoder in) {
@@ -129,8 +130,6 @@ public final class Heartbeats implements Reach {
         Usage usage = devicesOf(site.node()).get(site.device());
         return usage == null || usage.freeBytes() >= bytes;
     }
-
-    
 
     /** For how long a node has been up, or down, as far as this one has seen. */
     public Duration steadyFor(Id node) {

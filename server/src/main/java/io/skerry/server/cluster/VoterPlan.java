@@ -117,7 +117,8 @@ public final class VoterPlan {
     }
 
     private Id worstOf(List<Id> voters) {
-        return Collections.max(voters, Comparator.comparing((Id id) -> !isUp.test(id)).thenComparing(byFitness(voters)));
+        return Collections.max(voters,
+                Comparator.comparing((Id id) -> !isUp.test(id)).thenComparing(byFitness(voters)));
     }
 
     private boolean isClearlyBetter(Id rival, Id holder, List<Id> rest) {

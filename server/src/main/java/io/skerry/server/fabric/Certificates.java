@@ -54,7 +54,7 @@ final class Certificates {
         Signature signature = Signature.getInstance("SHA256withECDSA");
         signature.initSign(authority);
         signature.update(body.getEncoded(ASN1Encoding.DER));
-        byte[] signed = new DERSequence(new ASN1Encodable[] {body, algorithm, new DERBitString(signature.sign())})
+        byte[] signed = new DERSequence(new ASN1Encodable[]{body, algorithm, new DERBitString(signature.sign())})
                 .getEncoded(ASN1Encoding.DER);
         return (X509Certificate) CertificateFactory.getInstance("X.509")
                 .generateCertificate(new ByteArrayInputStream(signed));

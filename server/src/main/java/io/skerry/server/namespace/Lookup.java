@@ -67,11 +67,11 @@ public sealed interface Lookup<T> {
     }
 
     /** The bucket's row, and the blob of each of these chunks that has a row. */
-    record Blobs(List<Id> chunks) implements Lookup<Blobs.Answer> {
-        public record Answer(BucketRow bucket, Map<Id, Blob> blobs) {}
+    record Blobs(List<Id> chunks) implements Lookup<Blobs.Listed> {
+        public record Listed(BucketRow bucket, Map<Id, Blob> blobs) {}
 
         @Override
-        public Answer run(BucketView view) {
+        public Listed run(BucketView view) {
             BucketRow bucket = view.liveBucket();
             Map<Id, Blob> blobs = new HashMap<>();
             for (Id chunk : chunks) {
@@ -80,18 +80,18 @@ public sealed interface Lookup<T> {
                     blobs.put(chunk, row.blob());
                 }
             }
-            return new Answer(bucket, blobs);
+            return new Listed(bucket, blobs);
         }
 
         @Override
-        public void writeAnswer(Answer answer, Encoder out) {
+        public void writeAnswer(Listed answer, Encoder out) {
             out.with(answer.bucket(), BucketRow::write)
                     .list(answer.blobs().entrySet(), (each, to) -> each.getValue().write(to.id(each.getKey())));
         }
 
         @Override
-        public Answer readAnswer(Decoder in) {
-            Answer answer = new Answer(BucketRow.read(in), new HashMap<>());
+        public Listed readAnswer(Decoder in) {
+            Listed answer = new Listed(BucketRow.read(in), new HashMap<>());
             for (int left = in.count(); left > 0; left--) {
                 answer.blobs().put(in.id(), Blob.read(in));
             }
@@ -100,55 +100,56 @@ public sealed interface Lookup<T> {
     }
 
     /** The object at a key. */
-    record Find(String key) implements Lookup<Optional<Find.Answer>> {
+    record Find(String key) implements Lookup<Optional<Find.Found>> {
         /** {@code onlyBlob} saves most reads a second look-up. */
-        public record Answer(StoredObject object, @Nullable Blob onlyBlob) {}
+        public record Found(StoredObject object, @Nullable Blob onlyBlob) {}
 
         @Override
-        public Optional<Answer> run(BucketView view) {
+        public Optional<Found> run(BucketView view) {
             StoredObject object = view.object(key);
             if (object == null) {
                 return Optional.empty();
             }
-            return Optional.of(new Answer(object,
+            return Optional.of(new Found(object,
                     object.content() instanceof Content.Single(Slice slice)
                             ? new ContentMap(view).blob(slice.chunk())
                             : null));
         }
 
         @Override
-        public void writeAnswer(Optional<Answer> answer, Encoder out) {
+        public void writeAnswer(Optional<Found> answer, Encoder out) {
             out.optional(answer.orElse(null),
-                    (found, to) -> to.with(found.object(), StoredObject::write).optional(found.onlyBlob(), Blob::write));
+                    (found, to) -> to.with(found.object(), StoredObject::write).optional(found.onlyBlob(),
+                            Blob::write));
         }
 
         @Override
-        public Optional<Answer> readAnswer(Decoder in) {
+        public Optional<Found> readAnswer(Decoder in) {
             return in.flag()
-                    ? Optional.of(new Answer(StoredObject.read(in), in.optional(Blob::read)))
+                    ? Optional.of(new Found(StoredObject.read(in), in.optional(Blob::read)))
                     : Optional.empty();
         }
     }
 
     /** The first slices of a range, as {@link ContentMap#slices} gives them, each with its blob. */
-    record Locate(Content content, long offset, long length, int limit) implements Lookup<List<Locate.Answer>> {
-        public record Answer(Slice slice, Blob blob) {}
+    record Locate(Content content, long offset, long length, int limit) implements Lookup<List<Locate.Located>> {
+        public record Located(Slice slice, Blob blob) {}
 
         @Override
-        public List<Answer> run(BucketView view) {
+        public List<Located> run(BucketView view) {
             ContentMap map = ContentMap.ofLive(view);
             return map.slices(content, offset, length, limit).stream()
-                    .map(slice -> new Answer(slice, map.blob(slice.chunk()))).toList();
+                    .map(slice -> new Located(slice, map.blob(slice.chunk()))).toList();
         }
 
         @Override
-        public void writeAnswer(List<Answer> answer, Encoder out) {
+        public void writeAnswer(List<Located> answer, Encoder out) {
             out.list(answer, (each, to) -> to.with(each.slice(), Slice::write).with(each.blob(), Blob::write));
         }
 
         @Override
-        public List<Answer> readAnswer(Decoder in) {
-            return in.list(from -> new Answer(Slice.read(from), Blob.read(from)));
+        public List<Located> readAnswer(Decoder in) {
+            return in.list(from -> new Located(Slice.read(from), Blob.read(from)));
         }
     }
 
@@ -189,22 +190,22 @@ public sealed interface Lookup<T> {
     }
 
     /** An unfinished upload, with its first parts numbered above {@code after}. */
-    record Upload(String key, Id id, int after, int limit) implements Lookup<Upload.Answer> {
-        public record Answer(UploadRow upload, List<PartRow> parts) {}
+    record Upload(String key, Id id, int after, int limit) implements Lookup<Upload.WithParts> {
+        public record WithParts(UploadRow upload, List<PartRow> parts) {}
 
         @Override
-        public Answer run(BucketView view) {
-            return new Answer(view.upload(key, id), limit == 0 ? List.of() : view.parts(id, after, limit));
+        public WithParts run(BucketView view) {
+            return new WithParts(view.upload(key, id), limit == 0 ? List.of() : view.parts(id, after, limit));
         }
 
         @Override
-        public void writeAnswer(Answer answer, Encoder out) {
+        public void writeAnswer(WithParts answer, Encoder out) {
             out.with(answer.upload(), UploadRow::write).list(answer.parts(), PartRow::write);
         }
 
         @Override
-        public Answer readAnswer(Decoder in) {
-            return new Answer(UploadRow.read(in), in.list(PartRow::read));
+        public WithParts readAnswer(Decoder in) {
+            return new WithParts(UploadRow.read(in), in.list(PartRow::read));
         }
     }
 

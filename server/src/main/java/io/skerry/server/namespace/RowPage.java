@@ -24,7 +24,8 @@ public record RowPage(List<RowChange> rows, Transfer next, boolean caughtUp, @Nu
     /** The page that follows what the new shard has taken. */
     public static RowPage after(Transfer done, long move, BucketView view) {
         BucketRow bucket = view.knownBucket();
-        if (bucket.move != move || (bucket.state != BucketRow.State.LEAVING && bucket.state != BucketRow.State.FROZEN)) {
+        if (bucket.move != move
+                || (bucket.state != BucketRow.State.LEAVING && bucket.state != BucketRow.State.FROZEN)) {
             throw new StoreException(Refusal.UNAVAILABLE, "Another node has taken the move over");
         }
         byte[] from = done.copyFrom();

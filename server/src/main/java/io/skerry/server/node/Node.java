@@ -84,8 +84,10 @@ public final class Node implements Doorman, AutoCloseable {
 
         fabric = closeLater(listen(config));
         Welcome welcome = arrival.welcome();
-        Mirror mirror = closeLater(new Mirror(welcome == null ? ControlState.EMPTY : welcome.state(), fabric::contacts));
-        raft = closeLater(RaftHost.start(config.disk(), folder.metadata(), new Session(identity.node(), identity.boot()),
+        Mirror mirror = closeLater(
+                new Mirror(welcome == null ? ControlState.EMPTY : welcome.state(), fabric::contacts));
+        raft = closeLater(RaftHost.start(config.disk(), folder.metadata(),
+                new Session(identity.node(), identity.boot()),
                 group -> group == GroupRecord.CONTROL ? new ControlMachine() : new ShardMachine(), fabric, mirror,
                 config.metrics()));
         Founding founding = new Founding(config, folder, identity);
@@ -112,7 +114,8 @@ public final class Node implements Doorman, AutoCloseable {
 
         membership.remember(state);
         if (welcome != null) {
-            welcome.contacts().stream().filter(contact -> !contact.node().equals(identity.node())).forEach(fabric::learn);
+            welcome.contacts().stream().filter(contact -> !contact.node().equals(identity.node()))
+                    .forEach(fabric::learn);
         }
         fabric.certify(identity.cluster(), unlocked.keys().authority(record));
         mirror.start(raft.group(GroupRecord.CONTROL), membership::accept);

@@ -18,7 +18,8 @@ import java.util.function.BiConsumer;
  * @param failedDevices why each is out of service, which stops being a problem once it has been rebuilt
  * @param led the groups that it leads, by number
  */
-record Report(List<String> problems, List<String> failedDevices, Map<Integer, Usage> usage, Map<Integer, Leadership> led) {
+record Report(List<String> problems, List<String> failedDevices, Map<Integer, Usage> usage,
+        Map<Integer, Leadership> led) {
     Message encode() {
         BiConsumer<String, Encoder> text = (sentence, out) -> out.text(sentence);
         BiConsumer<Id, Encoder> id = (node, out) -> out.id(node);

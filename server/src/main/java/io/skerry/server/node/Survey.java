@@ -186,7 +186,8 @@ final class Survey {
             spares -= topology.lossesSince(rescan.finished());
         }
         return new BucketStatus(bucket.name(), bucket.settings(), bucket.home().shard(), bucket.home().movingTo(),
-                Math.max(-1, spares - missed), Math.min(survivesOf(GroupRecord.CONTROL), survivesOf(bucket.home().shard())),
+                Math.max(-1, spares - missed),
+                Math.min(survivesOf(GroupRecord.CONTROL), survivesOf(bucket.home().shard())),
                 row == null ? 1 : row.rescan().progress(state.generationOf(bucket)),
                 row == null ? 0 : row.repairs().values().stream().mapToLong(Long::longValue).sum());
     }
@@ -235,7 +236,8 @@ final class Survey {
         }
         return new ScrubStatus(latest.number(), Instant.ofEpochMilli(latest.startedMillis()),
                 finished || latest.number() == 0, total == 0 ? 1 : done / total,
-                scrubs.stream().mapToLong(Scrub::checkedBytes).sum(), scrubs.stream().mapToLong(Scrub::damagedPieces).sum(),
+                scrubs.stream().mapToLong(Scrub::checkedBytes).sum(),
+                scrubs.stream().mapToLong(Scrub::damagedPieces).sum(),
                 scrubs.stream().mapToLong(Scrub::skippedPieces).sum());
     }
 

@@ -29,6 +29,7 @@ record Welcome(ControlState state, List<Contact> contacts) {
 
     static Welcome decode(byte[] bytes, Object origin) {
         Decoder in = FORM.decode(bytes, origin);
-        return new Welcome(new ControlState(ControlUpdate.read(in).appliedTo(SortedRows.EMPTY)), in.list(Contact::read));
+        return new Welcome(new ControlState(ControlUpdate.read(in).appliedTo(SortedRows.EMPTY)),
+                in.list(Contact::read));
     }
 }

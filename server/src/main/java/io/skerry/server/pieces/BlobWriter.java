@@ -71,7 +71,8 @@ public final class BlobWriter {
         if (ideal.size() == wanted.pieces() && ideal.stream().allMatch(this::takesWrites)) {
             return attempt(order, topology, wanted, ideal, roomy, true);
         }
-        return fallBack(order, topology, wanted, roomy, topology.servingSites().stream().allMatch(roomy) ? null : full());
+        return fallBack(order, topology, wanted, roomy,
+                topology.servingSites().stream().allMatch(roomy) ? null : full());
     }
 
     /** Goes on without the devices that are down, full or have just failed: with copies, if a code no longer fits. */

@@ -157,7 +157,8 @@ final class Gather {
             awaited.add(source);
             int rows = Math.min(endRow, stripes.rows(source.number())) - firstRow;
             var _ = reading.fetch(source, firstRow, rows).whenComplete(
-                    (fetched, failure) -> results.add(new Result(source, failure == null ? fetched : List.of(), failure)));
+                    (fetched, failure) -> results
+                            .add(new Result(source, failure == null ? fetched : List.of(), failure)));
         }
     }
 

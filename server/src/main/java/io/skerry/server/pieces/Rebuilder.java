@@ -130,7 +130,8 @@ public final class Rebuilder {
         List<byte[]> frames = new ArrayList<>();
         try {
             reader.read(job.bucket(), job.chunk(), job.blob(), 0, stripes.frames(), (frame, sealed) -> frames
-                    .add(Arrays.copyOf(sealed, stripes.lengthAt(frame % stripes.dataPieces(), frame / stripes.dataPieces()))));
+                    .add(Arrays.copyOf(sealed,
+                            stripes.lengthAt(frame % stripes.dataPieces(), frame / stripes.dataPieces()))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

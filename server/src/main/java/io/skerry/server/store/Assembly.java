@@ -36,7 +36,8 @@ record Assembly(long size, String etag, @Nullable Checksum checksum, List<ShardC
         }
     }
 
-    static Assembly of(UploadRow upload, List<CompletedPart> listed, @Nullable Checksum expected, List<PartRow> uploaded) {
+    static Assembly of(UploadRow upload, List<CompletedPart> listed, @Nullable Checksum expected,
+            List<PartRow> uploaded) {
         Map<Integer, PartRow> byNumber = uploaded.stream().collect(Collectors.toMap(PartRow::number, part -> part));
         List<PartRow> parts = new ArrayList<>(listed.size());
         for (CompletedPart wanted : listed) {

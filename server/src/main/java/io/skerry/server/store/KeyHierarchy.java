@@ -36,7 +36,8 @@ public final class KeyHierarchy {
     }
 
     /** The command that founds a cluster on this master key. */
-    public ControlCommand.Found found(Id cluster, Id founder, String clusterSecret, Credentials rootKey, boolean generated,
+    public ControlCommand.Found found(Id cluster, Id founder, String clusterSecret, Credentials rootKey,
+            boolean generated,
             Instant now) {
         byte[] salt = Id.random().toBytes();
         String tenantName = Admin.DEFAULT_TENANT;

@@ -122,7 +122,8 @@ final class LocalAdmin implements Admin {
     private NodeRecord nodeNamed(String name) {
         checkRoot("manage nodes");
         List<NodeRecord> named = latest().topology().nodes().stream()
-                .filter(node -> !name.isEmpty() && (node.id().toString().startsWith(name) || node.address().equals(name)))
+                .filter(node -> !name.isEmpty()
+                        && (node.id().toString().startsWith(name) || node.address().equals(name)))
                 .toList();
         if (named.size() != 1) {
             throw new StoreException(Refusal.INVALID_ARGUMENT, named.isEmpty()

@@ -42,5 +42,4 @@ public final class LocalKeyring implements Keyring {
                 new LocalAdmin(catalog, status, holder.record().root()))));
     }
 
-    
 }

@@ -141,8 +141,8 @@ final class LocalObjects implements ObjectStore {
         Rules.checkMetadata(metadata);
         Rules.checkPrecondition(precondition);
         if (!precondition.equals(Precondition.NONE)) {
-            Preconditions.check(precondition, 
-                    bucket.read(new Lookup.Find(key)).map(Lookup.Find.Answer::object).orElse(null));
+            Preconditions.check(precondition,
+                    bucket.read(new Lookup.Find(key)).map(Lookup.Find.Found::object).orElse(null));
         }
         return bucket;
     }

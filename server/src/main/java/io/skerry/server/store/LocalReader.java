@@ -32,12 +32,12 @@ final class LocalReader implements ObjectReader {
     private final Bucket bucket;
     private final StoredObject object;
     private final ObjectInfo info;
-    
+
     private final @Nullable Blob onlyBlob;
     private boolean closed;
 
     LocalReader(DataPlane data, Bucket bucket, String key) {
-        Lookup.Find.Answer found = find(bucket, key);
+        Lookup.Find.Found found = find(bucket, key);
         this.data = data;
         this.bucket = bucket;
         this.object = found.object();
@@ -49,7 +49,7 @@ final class LocalReader implements ObjectReader {
         }
     }
 
-    static Lookup.Find.Answer find(Bucket bucket, String key) {
+    static Lookup.Find.Found find(Bucket bucket, String key) {
         return bucket.read(new Lookup.Find(key)).orElseThrow(BucketView::noSuchKey);
     }
 
@@ -85,7 +85,7 @@ final class LocalReader implements ObjectReader {
         data.frames().admit();
         try {
             for (long done = 0; done < length;) {
-                for (Lookup.Locate.Answer next : locate(offset + done, length - done, SLICES_PER_LOOKUP)) {
+                for (Lookup.Locate.Located next : locate(offset + done, length - done, SLICES_PER_LOOKUP)) {
                     data.read(bucket, next.slice(), next.blob(), out);
                     done += next.slice().length();
                 }
@@ -110,7 +110,7 @@ final class LocalReader implements ObjectReader {
     /** Adds references to the chunks of a range, reading none of them. */
     void share(long offset, long length, DraftBuilder draft) {
         for (long done = 0; done < length;) {
-            for (Lookup.Locate.Answer next : locate(offset + done, length - done, ShardCommand.MAX_REFERENCES)) {
+            for (Lookup.Locate.Located next : locate(offset + done, length - done, ShardCommand.MAX_REFERENCES)) {
                 draft.add(Reference.toStored(next.slice()));
                 done += next.slice().length();
             }
@@ -150,9 +150,9 @@ final class LocalReader implements ObjectReader {
         return etagIsMd5 && length == info.size() ? new BodyDigests.Result(info.etag(), info.checksum()) : null;
     }
 
-    private List<Lookup.Locate.Answer> locate(long offset, long length, int limit) {
+    private List<Lookup.Locate.Located> locate(long offset, long length, int limit) {
         if (onlyBlob != null && content() instanceof Content.Single(Slice slice)) {
-            return List.of(new Lookup.Locate.Answer(slice.cut(offset, length), onlyBlob));
+            return List.of(new Lookup.Locate.Located(slice.cut(offset, length), onlyBlob));
         }
         return bucket.read(new Lookup.Locate(content(), offset, length, limit));
     }

@@ -102,7 +102,7 @@ final class LocalUploads implements UploadStore {
         Rules.checkPrecondition(precondition);
         Assembly.checkOrder(parts);
         try {
-            Lookup.Upload.Answer found = find(bucket, ref, 0, Limits.PARTS);
+            Lookup.Upload.WithParts found = find(bucket, ref, 0, Limits.PARTS);
             UploadRow upload = found.upload();
             Assembly assembly = Assembly.of(upload, parts, checksum, found.parts());
             if (size >= 0 && size != assembly.size()) {
@@ -134,7 +134,7 @@ final class LocalUploads implements UploadStore {
             throw new StoreException(Refusal.INVALID_ARGUMENT, "A part marker or page size cannot be negative");
         }
         int most = Math.min(limit, Limits.PAGE_ENTRIES);
-        Lookup.Upload.Answer found = find(bucket, ref, after, most + 1);
+        Lookup.Upload.WithParts found = find(bucket, ref, after, most + 1);
         return new PartPage(found.upload().info(), found.parts().stream().limit(most).map(PartRow::info).toList(),
                 most > 0 && found.parts().size() > most);
     }
@@ -160,7 +160,8 @@ final class LocalUploads implements UploadStore {
     private static PartInfo publishPart(Bucket bucket, UploadRow upload, int number, Draft draft,
             BodyDigests.Result digests) {
         long now = bucket.now();
-        bucket.submit(new ShardCommand.PutPart(upload.key(), upload.id(), number, digests.etag(), digests.checksum(), draft),
+        bucket.submit(
+                new ShardCommand.PutPart(upload.key(), upload.id(), number, digests.etag(), digests.checksum(), draft),
                 now);
         return new PartInfo(number, draft.size(), digests.etag(), Instant.ofEpochSecond(0, now), digests.checksum());
     }
@@ -168,7 +169,7 @@ final class LocalUploads implements UploadStore {
     /** The object remembers its upload, which is all that a repeated request needs. */
     private static ObjectInfo completedBefore(Bucket bucket, UploadRef ref, List<CompletedPart> listed) {
         Id id = idOf(ref);
-        StoredObject object = bucket.read(new Lookup.Find(ref.key())).map(Lookup.Find.Answer::object).orElse(null);
+        StoredObject object = bucket.read(new Lookup.Find(ref.key())).map(Lookup.Find.Found::object).orElse(null);
         if (object == null || !(object.content() instanceof Content.Parts parts) || !parts.upload().equals(id)
                 || parts.count() != listed.size()) {
             throw BucketView.noSuchUpload();
@@ -180,7 +181,7 @@ final class LocalUploads implements UploadStore {
         return object.info(ref.key());
     }
 
-    private static Lookup.Upload.Answer find(Bucket bucket, UploadRef ref, int afterPart, int parts) {
+    private static Lookup.Upload.WithParts find(Bucket bucket, UploadRef ref, int afterPart, int parts) {
         return bucket.read(new Lookup.Upload(ref.key(), idOf(ref), afterPart, parts));
     }
 

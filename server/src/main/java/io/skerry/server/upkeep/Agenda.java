@@ -109,7 +109,8 @@ final class Agenda<P> {
             page.reviewedIn = era;
             page.reviewedAtNanos = System.nanoTime();
         }
-        due.stream().filter(bucket -> bucket != 0).forEach(bucket -> page.open.computeIfAbsent(bucket, _ -> fresh.get()));
+        due.stream().filter(bucket -> bucket != 0)
+                .forEach(bucket -> page.open.computeIfAbsent(bucket, _ -> fresh.get()));
     }
 
     private boolean visit(Page page, ControlState state, long bucket, Function<Item<P>, Outcome> job) {

@@ -121,7 +121,8 @@ final class Conductor {
         for (NodeRecord node : state.topology().nodes()) {
             if (node.state() == NodeState.DRAINING
                     && state.groups().stream().noneMatch(group -> group.involves(node.id()))
-                    && allBuckets(state, row -> row.rescan().finished() >= node.stateSince() && row.repairs().isEmpty())) {
+                    && allBuckets(state,
+                            row -> row.rescan().finished() >= node.stateSince() && row.repairs().isEmpty())) {
                 cluster.submit(new ControlCommand.ChangeNode(node.id(), NodeState.DRAINING, NodeState.DRAINED));
                 LOG.info("Node {} is drained, and may be removed", node.label());
                 return true;

@@ -91,7 +91,8 @@ final class Reaper {
         });
         long now = bucket.shard().now();
         // By distance, so that a clock that was set back does not keep garbage for ever.
-        List<Garbage> due = oldest.stream().filter(garbage -> Math.abs(now - garbage.queued()) >= pace.linger().toNanos())
+        List<Garbage> due = oldest.stream()
+                .filter(garbage -> Math.abs(now - garbage.queued()) >= pace.linger().toNanos())
                 .toList();
         if (due.isEmpty()) {
             progress.pinned.clear();

@@ -79,7 +79,8 @@ final class Scrubber {
             bytes += chunks.get(taken).blob().length();
         }
         Map<Id, CompletableFuture<List<Condition>>> replies = new HashMap<>();
-        byNode.forEach((node, checks) -> replies.put(node, store.check(node, checks.stream().map(Check::expected).toList())));
+        byNode.forEach(
+                (node, checks) -> replies.put(node, store.check(node, checks.stream().map(Check::expected).toList())));
         List<BadPiece> bad = new ArrayList<>();
         long bytes = 0;
         for (Map.Entry<Id, List<Check>> each : byNode.entrySet()) {

@@ -63,7 +63,8 @@ final class Sweeper {
 
     /** Judges the suspects that are old enough, ends epochs for the rest, and says whether it judged any. */
     boolean sweepSuspects() {
-        return Steps.forEach(byBucket(suspects.all()).entrySet(), each -> sweepSuspectsOf(each.getKey(), each.getValue()));
+        return Steps.forEach(byBucket(suspects.all()).entrySet(),
+                each -> sweepSuspectsOf(each.getKey(), each.getValue()));
     }
 
     /** Takes the next step through the pieces of a deleted bucket, and says whether there was one. */
@@ -77,7 +78,8 @@ final class Sweeper {
 
     /** Takes the next step of the full sweep, if one is due. Nothing waits for it, so it never asks to be hurried. */
     boolean sweepSome() {
-        fullSweepWanted |= suspects.takeOverflow() || System.nanoTime() - fullSweepStarted >= pace.fullSweep().toNanos();
+        fullSweepWanted |= suspects.takeOverflow()
+                || System.nanoTime() - fullSweepStarted >= pace.fullSweep().toNanos();
         if (fullSweep.isEmpty() && fullSweepWanted) {
             swept.clear();
             fullSweepWanted = false;
@@ -151,7 +153,7 @@ final class Sweeper {
             Verdict all = catalog.cluster().isDeleted(id) ? Verdict.FREE : Verdict.KEEP;
             return _ -> all;
         }
-        Lookup.Blobs.Answer snapshot = bucket
+        Lookup.Blobs.Listed snapshot = bucket
                 .read(new Lookup.Blobs(pieces.stream().map(held -> held.piece().chunk()).toList()));
         return held -> Verdict.of(held, snapshot);
     }

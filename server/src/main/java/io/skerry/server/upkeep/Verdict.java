@@ -14,7 +14,7 @@ enum Verdict {
     TOO_YOUNG,
     FREE;
 
-    static Verdict of(Held held, Lookup.Blobs.Answer snapshot) {
+    static Verdict of(Held held, Lookup.Blobs.Listed snapshot) {
         Piece piece = held.piece();
         Blob blob = snapshot.blobs().get(piece.chunk());
         if (blob != null && isListed(held, blob)) {

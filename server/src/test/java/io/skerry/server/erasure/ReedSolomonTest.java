@@ -29,7 +29,7 @@ class ReedSolomonTest {
                 .of("Skerry keeps bytes ", "on rocks in the sea", "and loses none when", "two of them go down")
                 .map(text -> text.getBytes(US_ASCII)).toArray(byte[][]::new);
         for (ReedSolomon code : variants(4)) {
-            assertThat(Stream.of(derive(code, range(0, 4), data, new int[] {4, 5, 11})).map(HEX::formatHex))
+            assertThat(Stream.of(derive(code, range(0, 4), data, new int[]{4, 5, 11})).map(HEX::formatHex))
                     .containsExactly("dcd65da6b49a03a33e4a2f0091e88afde4c9a2", "da0ec346c24410c8a51fde37d4b769fdffc9d9",
                             "2fbfd57b0b3da0218c3ac6797f572a792a6a7e");
         }
@@ -41,7 +41,7 @@ class ReedSolomonTest {
             byte[][] pieces = encode(k, 4, 19);
             for (int present = 0; present < 1 << pieces.length; present++) {
                 if (Integer.bitCount(present) == k) {
-                    assertAllFollowFrom(BitSet.valueOf(new long[] {present}).stream().toArray(), pieces);
+                    assertAllFollowFrom(BitSet.valueOf(new long[]{present}).stream().toArray(), pieces);
                 }
             }
         }
@@ -85,8 +85,8 @@ class ReedSolomonTest {
 
     @Test
     void repeatedOrTooFewPiecesAreRefused() {
-        for (int[] have : List.of(new int[] {1, 1}, new int[] {2})) {
-            assertThatThrownBy(() -> derive(ReedSolomon.of(2), have, new byte[2][1], new int[] {0}))
+        for (int[] have : List.of(new int[]{1, 1}, new int[]{2})) {
+            assertThatThrownBy(() -> derive(ReedSolomon.of(2), have, new byte[2][1], new int[]{0}))
                     .hasMessageContaining("2 distinct pieces");
         }
         assertThatThrownBy(() -> ReedSolomon.of(17)).hasMessageContaining("1 to 16");

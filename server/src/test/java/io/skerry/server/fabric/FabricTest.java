@@ -144,7 +144,7 @@ class FabricTest {
             CompletableFuture<Message> patient = a.call(target.self(), OTHER, Message.EMPTY, PATIENT);
             assertRefused(a.call(target.self(), OTHER, Message.EMPTY, Duration.ofMillis(30)), Refusal.UNAVAILABLE,
                     "no answer in 30 ms");
-            late.complete(Message.of(new byte[] {7}));
+            late.complete(Message.of(new byte[]{7}));
             assertAnswered(patient);
             assertAnswered(ping(a, target));
         }

@@ -51,7 +51,7 @@ final class Nodes implements AutoCloseable {
 
     static CompletableFuture<Message> ping(Fabric from, Fabric to) {
         from.learn(to.contact());
-        return from.call(to.self(), QUICK, Message.of(new byte[] {7}), PATIENT);
+        return from.call(to.self(), QUICK, Message.of(new byte[]{7}), PATIENT);
     }
 
     static void assertAnswered(CompletableFuture<Message> ping) {

@@ -81,7 +81,7 @@ class PressureTest {
         assertThat(c.ask(b.self(), BULK, MEGABYTE, PATIENT).parts()).isEqualTo(MEGABYTE.parts());
         assertThat(entered.availablePermits()).as("requests past the caller's 16 MiB").isZero();
 
-        release.complete(Message.of(new byte[] {7}));
+        release.complete(Message.of(new byte[]{7}));
         sender.join();
         calls.forEach(Nodes::assertAnswered);
         assertThat(entered.availablePermits()).isEqualTo(calls.size() - 16);
@@ -94,7 +94,7 @@ class PressureTest {
         entered.acquire(2048);
         assertRefused(a.call(b.self(), SLOW_QUICK, MEGABYTE, PATIENT), Refusal.BUSY, "too many calls");
         assertAnswered(ping(a, b));
-        release.complete(Message.of(new byte[] {7}));
+        release.complete(Message.of(new byte[]{7}));
         calls.forEach(Nodes::assertAnswered);
         assertAnswered(a.call(b.self(), SLOW_QUICK, MEGABYTE, PATIENT));
     }
@@ -133,7 +133,7 @@ class PressureTest {
             eventually(() -> succeeds(ping(c, b)));
         }
         assertThat(slow).noneMatch(CompletableFuture::isDone);
-        release.complete(Message.of(new byte[] {7}));
+        release.complete(Message.of(new byte[]{7}));
         slow.forEach(Nodes::assertAnswered);
     }
 }

@@ -111,7 +111,7 @@ class TrustTest {
         Fabric late = start(() -> now.get().plus(Duration.ofDays(1)));
         Fabric first = start(now::get);
         assertAnswered(ping(first, late));
-        for (long hours : new long[] {0, 24, 1, 10_000, -5_000}) {
+        for (long hours : new long[]{0, 24, 1, 10_000, -5_000}) {
             now.updateAndGet(instant -> instant.plus(Duration.ofHours(hours)));
             early.forget(late.self());
             assertAnswered(ping(early, late));

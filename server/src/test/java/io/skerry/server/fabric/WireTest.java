@@ -34,7 +34,7 @@ class WireTest {
             assertThat(caller.greet(1, caller.node)).startsWith(1).containsSequence(listener.self().toBytes());
             assertThat(listener.contacts()).contains(new Contact(caller.node, 5, "h", 99));
             for (byte next : ByteBuffer.allocate(31).put(header(2, 41, 2, 1L << 40, 3, 1)).put(body).array()) {
-                caller.send(new byte[] {next});
+                caller.send(new byte[]{next});
             }
             assertThat(caller.receive()).hasSize(31).startsWith(header(3, 0, 2, 1L << 40, 3, 1)).endsWith(body);
         }
