@@ -103,8 +103,8 @@ public final class RepairPlan {
     }
 
     private List<Site> targets() {
-        List<Site> best = choose(site -> soundOn(site) != null || reach.hasRoom(site, ROOM_BYTES));
-        if (best.size() == shape.pieces() && best.stream().allMatch(this::isUsable)) {
+        List<Site> best = choose(site -> reach.hasRoom(site, ROOM_BYTES));
+        if (best.size() == shape.pieces() && inNeedOfWrites(best).stream().allMatch(this::isWritable)) {
             ideal = true;
             return best;
         }
@@ -113,10 +113,10 @@ public final class RepairPlan {
             waiting = true;
             return List.of();
         }
-        List<Site> standIns = choose(this::isUsable);
+        List<Site> standIns = choose(this::isWritable);
         if (standIns.size() < shape.pieces() && shape.isCoded() && blob.dataPieces() == 1) {
             shape = topology.copiesFor(settings.protection());
-            return choose(this::isUsable);
+            return choose(this::isWritable);
         }
         waiting = !keepsItsCode() && standIns.size() - shape.dataPieces() < Math.max(0, spares(blob));
         return waiting ? List.of() : standIns;
@@ -124,14 +124,12 @@ public final class RepairPlan {
 
     private void assign(List<Site> targets) {
         BitSet numbers = new BitSet();
-        List<Site> empty = new ArrayList<>();
+        List<Site> empty = inNeedOfWrites(targets);
         for (Site site : targets) {
             Placement piece = soundOn(site);
-            if (piece != null && !(shape.isCoded() && numbers.get(piece.number()))) {
+            if (piece != null && !empty.contains(site)) {
                 numbers.set(piece.number());
                 kept.add(piece);
-            } else {
-                empty.add(site);
             }
         }
         for (Site site : empty) {
@@ -141,12 +139,36 @@ public final class RepairPlan {
         }
     }
 
-    private List<Site> choose(Predicate<Site> usable) {
-        return topology.choose(chunk, shape.pieces(), settings.deviceClass(), usable);
+    /** The best devices that either have a piece to keep, or may be given one. */
+    private List<Site> choose(Predicate<Site> mayWrite) {
+        Set<Site> passedOver = new HashSet<>();
+        List<Site> chosen;
+        do {
+            chosen = topology.choose(chunk, shape.pieces(), settings.deviceClass(),
+                    site -> (soundOn(site) != null && !passedOver.contains(site)) || mayWrite.test(site));
+        } while (passedOver.addAll(inNeedOfWrites(chosen).stream().filter(mayWrite.negate()).toList()));
+        return chosen;
     }
 
-    private boolean isUsable(Site site) {
-        return soundOn(site) != null || (reach.takesWrites(site.node()) && reach.hasRoom(site, ROOM_BYTES));
+    /** Those with no piece to keep. Of two with the same piece of a code, one that can take no other keeps it. */
+    private List<Site> inNeedOfWrites(List<Site> sites) {
+        List<Site> unwritableFirst = new ArrayList<>(sites.size());
+        sites.forEach(site -> unwritableFirst.add(isWritable(site) ? unwritableFirst.size() : 0, site));
+        BitSet numbers = new BitSet();
+        List<Site> empty = new ArrayList<>();
+        for (Site site : unwritableFirst) {
+            Placement piece = soundOn(site);
+            if (piece == null || (shape.isCoded() && numbers.get(piece.number()))) {
+                empty.add(site);
+            } else {
+                numbers.set(piece.number());
+            }
+        }
+        return empty;
+    }
+
+    private boolean isWritable(Site site) {
+        return reach.takesWrites(site.node()) && reach.hasRoom(site, ROOM_BYTES);
     }
 
     private boolean keepsItsCode() {
