@@ -51,7 +51,7 @@ class SweeperTest {
 
     private final MeterRegistry metrics = new SimpleMeterRegistry();
     private final MemoryGroup control = new MemoryGroup(new ControlMachine());
-    private final Mirror mirror = new Mirror(ControlState.EMPTY);
+    private final Mirror mirror = new Mirror(ControlState.EMPTY, List::of);
     private final Devices devices = new Devices();
     private Fabric fabric;
     private Cluster cluster;
