@@ -68,7 +68,8 @@ final class Steering {
             }
             List<Id> voters = members.voters();
             return removeOne(voters, nodesWhose(Feed::isLost)::contains) || addOne(voters, wanted)
-                    || removeOne(voters, voter -> !wanted.contains(voter))
+            // Only once its successor is in, or a node that does not answer would cost the group a spare.
+                    || (voters.size() > wanted.size() && removeOne(voters, voter -> !wanted.contains(voter)))
                     || (wanted.contains(site.self())
                             ? mayHandOver && handOver(wanted.subList(0, 1))
                             : handOver(wanted));

@@ -260,7 +260,7 @@ class ReplicationTest {
     }
 
     @Test
-    void steeringPassesOverANodeThatIsDownAndKeepsALiveMajority() throws Exception {
+    void steeringKeepsALiveMajorityAndGivesUpNoVoterForOneThatIsDown() throws Exception {
         List<Node> nodes = voters.start(4, 3);
         Node leader = nodes.get(0);
         nodes.get(2).cutOff();
@@ -268,7 +268,9 @@ class ReplicationTest {
         await(() -> leader.host.leadership(0).filter(led -> led.current().size() == 2).isPresent());
 
         assertThat(leader.host.steer(0, List.of(leader.id, nodes.get(2).id, nodes.get(3).id), true)).isFalse();
-        assertThat(leader.host.steer(0, List.of(leader.id, nodes.get(1).id, nodes.get(3).id), true)).isTrue();
+        assertThat(leader.host.steer(0, List.of(leader.id, nodes.get(1).id, nodes.get(3).id), true)).isFalse();
+        assertThat(leader.host.steer(0, List.of(leader.id, nodes.get(2).id), true)).isFalse();
+        assertThat(leader.host.steer(0, List.of(leader.id, nodes.get(1).id), true)).isTrue();
         assertThat(leader.host.leadership(0).orElseThrow().voters()).containsExactlyInAnyOrder(leader.id,
                 nodes.get(1).id);
     }
