@@ -60,6 +60,8 @@ public final class BucketRow {
     final NavigableMap<Urgency, Long> repairs = new TreeMap<>();
     /** The number of the latest move that this shard had a part in. */
     long move;
+    /** While it is leaving, the {@link #lastNumber} from which writers must wait for the move to catch up, or 0. */
+    long throttledFrom;
     /** While it is arriving. */
     @Nullable
     Transfer transfer;
@@ -129,7 +131,7 @@ public final class BucketRow {
                 .number(garbage).number(stagedStreams).number(uid).number(gid).number(fileMode).number(directoryMode)
                 .with(rescan, Rescan::write).with(scrub, Scrub::write)
                 .list(repairs.entrySet(), (lane, to) -> to.with(lane.getKey(), Urgency::write).number(lane.getValue()))
-                .number(move).optional(transfer, Transfer::write).bytes(purgeFrom);
+                .number(move).number(throttledFrom).optional(transfer, Transfer::write).bytes(purgeFrom);
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -153,6 +155,7 @@ public final class BucketRow {
             row.repairs.put(Urgency.read(in), in.number());
         }
         row.move = in.number();
+        row.throttledFrom = in.number();
         row.transfer = in.optional(Transfer::read);
         row.purgeFrom = in.bytes();
         return row;

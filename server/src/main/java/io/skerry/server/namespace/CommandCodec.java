@@ -31,6 +31,7 @@ import io.skerry.server.namespace.ShardCommand.Rescanned;
 import io.skerry.server.namespace.ShardCommand.Scrubbed;
 import io.skerry.server.namespace.ShardCommand.StageExtents;
 import io.skerry.server.namespace.ShardCommand.TakeRows;
+import io.skerry.server.namespace.ShardCommand.Throttle;
 
 /** The form of shard commands in the log. A tag's meaning never changes: new behaviour takes a new tag. */
 final class CommandCodec {
@@ -79,6 +80,7 @@ final class CommandCodec {
             case TakeRows(var move, var page) -> out.tag(22).number(move).with(page, RowPage::write);
             case Freeze(var move) -> out.tag(23).number(move);
             case Depart(var move) -> out.tag(24).number(move);
+            case Throttle(var move, var rows) -> out.tag(25).number(move).number(rows);
         };
     }
 
@@ -114,6 +116,7 @@ final class CommandCodec {
             case 22 -> new TakeRows(in.number(), RowPage.read(in));
             case 23 -> new Freeze(in.number());
             case 24 -> new Depart(in.number());
+            case 25 -> new Throttle(in.number(), in.count());
             default -> throw new FormatException(
                     "The log holds shard command " + tag + ", which this build does not know: run a newer Skerry");
         };

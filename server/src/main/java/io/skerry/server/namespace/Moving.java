@@ -4,6 +4,10 @@ import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.kv.MutableRows;
 import io.skerry.server.namespace.BucketRow.State;
+import io.skerry.server.namespace.ShardCommand.CreateUpload;
+import io.skerry.server.namespace.ShardCommand.PutObject;
+import io.skerry.server.namespace.ShardCommand.PutPart;
+import io.skerry.server.namespace.ShardCommand.StageExtents;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,21 @@ final class Moving {
     static void advance(BucketRow bucket, long move, State from, State to) {
         if (bucket.state == from && bucket.move == move) {
             bucket.state = to;
+        }
+    }
+
+    static void throttle(BucketRow bucket, long move, int rows) {
+        if (bucket.state == State.LEAVING && bucket.move == move) {
+            bucket.throttledFrom = bucket.lastNumber + rows;
+        }
+    }
+
+    /** Only what adds rows is held back: deletions and upkeep run out by themselves. */
+    static void checkThrottle(BucketRow bucket, ShardCommand command) {
+        boolean adds = command instanceof PutObject || command instanceof StageExtents || command instanceof PutPart
+                || command instanceof CreateUpload;
+        if (adds && bucket.throttledFrom != 0 && bucket.lastNumber >= bucket.throttledFrom) {
+            throw BucketView.moving();
         }
     }
 
@@ -59,6 +78,7 @@ final class Moving {
             return bucket;
         }
         arrived.state = State.LIVE;
+        arrived.throttledFrom = 0;
         return arrived;
     }
 }

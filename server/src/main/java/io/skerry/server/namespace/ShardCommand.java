@@ -93,6 +93,9 @@ public sealed interface ShardCommand {
     /** In the new shard, for each page. The last one makes the bucket live there. */
     record TakeRows(long move, RowPage page) implements ShardCommand {}
 
+    /** In the old shard, while the new one lags: nothing more is added after about that many more changed rows. */
+    record Throttle(long move, int rows) implements ShardCommand {}
+
     /** In the old shard, once the new one has caught up. */
     record Freeze(long move) implements ShardCommand {}
 

@@ -34,6 +34,7 @@ import io.skerry.server.namespace.ShardCommand.Rescanned;
 import io.skerry.server.namespace.ShardCommand.Scrubbed;
 import io.skerry.server.namespace.ShardCommand.StageExtents;
 import io.skerry.server.namespace.ShardCommand.TakeRows;
+import io.skerry.server.namespace.ShardCommand.Throttle;
 import io.skerry.server.raft.Machine;
 import java.util.function.Consumer;
 
@@ -57,6 +58,8 @@ public final class ShardMachine implements Machine {
                 edit.saveBucket();
             }
             case Leave(long move) -> change(rows, view, bucket -> Moving.leave(bucket, move));
+            case Throttle(long move, int allowed) ->
+                change(rows, view, bucket -> Moving.throttle(bucket, move, allowed));
             case Freeze(long move) -> change(rows, view,
                     bucket -> Moving.advance(bucket, move, State.LEAVING, State.FROZEN));
             case Depart(long move) -> change(rows, view,
@@ -96,6 +99,7 @@ public final class ShardMachine implements Machine {
     private static byte[] applyToLive(OfLiveBucket command, Edit edit) {
         byte[] result;
         if (edit.bucket.state == State.LEAVING) {
+            Moving.checkThrottle(edit.bucket, command);
             WatchedRows watched = new WatchedRows(edit.rows);
             result = run(command, new Edit(watched, edit.view, edit.bucket, edit.now));
             Moving.journal(edit, watched.changedKeys());

@@ -72,6 +72,9 @@ final class Mover {
             if (page.caughtUp() && page.last() == null) {
                 from.submit(id, new ShardCommand.Freeze(move));
                 frozen = true;
+            } else if (!frozen && !page.caughtUp() && done.copyFrom() == null) {
+                // Writers may journal faster than pages are taken, so each page lets them have half of it.
+                from.submit(id, new ShardCommand.Throttle(move, page.rows().size() / 2));
             }
             if (!frozen && page.last() == null) {
                 return false;

@@ -73,6 +73,34 @@ class MovingTest {
     }
 
     @Test
+    void aThrottledMoveCatchesUpWithWritersWhoWouldOutrunIt() {
+        from.apply(new ShardCommand.Leave(1));
+        to.apply(new ShardCommand.Expect(1));
+        takePage(1);
+        int written = 0;
+        for (int pages = 0;; pages++) {
+            assertThat(pages).isLessThan(50);
+            int before = written;
+            while (written - before < 200 && from.refusalOf(put("k" + written, PADDING,
+                    single(from.newChunk(new Id(3, written), 10)), Precondition.NONE)) == null) {
+                written++;
+            }
+            assertThat(written).as("writers go on").isGreaterThan(before);
+            RowPage page = nextPage(1);
+            to.apply(new ShardCommand.TakeRows(1, page));
+            if (page.caughtUp()) {
+                break;
+            }
+            from.apply(new ShardCommand.Throttle(1, page.rows().size() / 2));
+        }
+        from.apply(new ShardCommand.Freeze(1));
+        takePage(1);
+
+        assertThat(to.view().bucket().objects()).isEqualTo(written);
+        assertThat(to.view().bucket().throttledFrom).isZero();
+    }
+
+    @Test
     void aShardAnswersMovingWhereTheBucketIsNotLive() {
         from.apply(new ShardCommand.Leave(1));
         to.apply(new ShardCommand.Expect(1));
