@@ -146,6 +146,12 @@ public final class Fabric implements Peers, AutoCloseable {
     }
 
     @Override
+    public boolean awaitRoom(Id node, Duration patience) {
+        Lanes lanes = links.get(node);
+        return lanes == null || lanes.bulk().awaitRoom(patience.toNanos());
+    }
+
+    @Override
     public void serve(Service service, Handler handler) {
         services.add(service, handler);
     }

@@ -76,6 +76,11 @@ final class Link {
         return call.reply();
     }
 
+    /** Safe for any thread. */
+    boolean awaitRoom(long patienceNanos) {
+        return queue.take(0, patienceNanos);
+    }
+
     /** The peer has shown a sign of life, or is known to be in a new one. */
     void revive(Contact latest) {
         contact = latest;

@@ -23,6 +23,9 @@ public interface Peers {
      */
     CompletableFuture<Message> call(Id node, Service service, Message request, Duration deadline);
 
+    /** Waits that long at most for room in a peer's bulk queue, and says whether a call would now go out at once. */
+    boolean awaitRoom(Id node, Duration patience);
+
     /** Has each request answered on a virtual thread of its own. Until then callers get UNAVAILABLE. */
     void serve(Service service, Handler handler);
 

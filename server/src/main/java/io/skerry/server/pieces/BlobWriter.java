@@ -108,7 +108,7 @@ public final class BlobWriter {
         // A deduplicated chunk may replace a sealing that older objects rely on, so relaxed durability does not apply.
         Scatter scatter = new Scatter(store, pool, stripes, order.epoch(), order.settings().dedup());
         int quorum = topology.quorumFor(order.settings().protection(), shape);
-        scatter.send(targets, order.frames());
+        scatter.send(targets, order.frames(), quorum, STRAGGLER_GRACE);
         scatter.await(quorum, STRAGGLER_GRACE);
         boolean whole = scatter.stored().size() == targets.size();
         if (!whole) {

@@ -48,6 +48,10 @@ public final class PieceStore {
         peers.serve(Services.CHECK_PIECES, (_, request) -> serveCheck(request.decoder()));
     }
 
+    boolean awaitRoom(Site site, Duration patience) {
+        return peers.awaitRoom(site.node(), patience);
+    }
+
     boolean isLocal(Site site) {
         return site.node().equals(peers.self());
     }

@@ -101,7 +101,7 @@ public final class Rebuilder {
         if (moved != null) {
             scatter.sendRows(job.targets().getFirst(), moved);
         } else {
-            scatter.send(job.targets(), framesOf(job, old));
+            scatter.send(job.targets(), framesOf(job, old), job.targets().size(), Duration.ZERO);
         }
         scatter.await(job.targets().size(), Duration.ZERO);
         suspects.report(scatter.doubtful());

@@ -1,5 +1,6 @@
 package io.skerry.server.pieces;
 
+import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.cluster.Target;
 import io.skerry.server.namespace.Blob.Placement;
@@ -35,19 +36,36 @@ final class Scatter {
         this.durable = durable;
     }
 
-    /** Takes the whole blob's frames, which are the caller's again on return. */
-    void send(List<Target> targets, List<byte[]> frames) {
-        // A local write blocks, so it goes last and overlaps the others.
-        for (boolean local : new boolean[]{false, true}) {
-            for (Target target : targets) {
-                if (store.isLocal(target.site()) == local) {
-                    List<byte[]> rows = stripes.rowsOf(target.number(), frames, pool::take);
-                    sendRows(target, rows);
-                    if (target.number() >= stripes.dataPieces()) {
-                        rows.forEach(pool::give);
-                    }
-                }
+    /**
+     * Takes the whole blob's frames, which are the caller's again on return. A node whose queue stays full for
+     * {@code grace} is left out, as long as {@code enough} others remain.
+     */
+    void send(List<Target> targets, List<byte[]> frames, int enough, Duration grace) {
+        List<Target> later = new ArrayList<>();
+        for (Target target : targets) {
+            // A local write blocks, so it goes after those that it can overlap.
+            if (store.isLocal(target.site())) {
+                later.addFirst(target);
+            } else if (store.awaitRoom(target.site(), Duration.ZERO)) {
+                send(target, frames);
+            } else {
+                later.add(target);
             }
+        }
+        for (Target target : later) {
+            if (targets.size() - failed.size() <= enough || store.awaitRoom(target.site(), grace)) {
+                send(target, frames);
+            } else {
+                failed.put(target, new StoreException(Refusal.BUSY, "A node is too slow to take more data"));
+            }
+        }
+    }
+
+    private void send(Target target, List<byte[]> frames) {
+        List<byte[]> rows = stripes.rowsOf(target.number(), frames, pool::take);
+        sendRows(target, rows);
+        if (target.number() >= stripes.dataPieces()) {
+            rows.forEach(pool::give);
         }
     }
 

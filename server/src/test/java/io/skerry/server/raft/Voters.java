@@ -199,6 +199,11 @@ final class Voters implements AutoCloseable {
         }
 
         @Override
+        public boolean awaitRoom(Id node, Duration patience) {
+            return fabric.awaitRoom(node, patience);
+        }
+
+        @Override
         public void serve(Service service, Handler handler) {
             fabric.serve(service, handler);
         }

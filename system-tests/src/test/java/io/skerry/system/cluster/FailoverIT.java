@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import io.skerry.api.ClusterStatus;
+import io.skerry.api.NodeState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -48,6 +49,24 @@ class FailoverIT extends ClusterTest {
         JsonObject printed = cluster.skerry("status", "--json").json().getAsJsonObject();
         assertThat(printed.get("healthy").getAsBoolean()).isTrue();
         assertThat(printed.getAsJsonArray("nodes")).hasSize(3);
+    }
+
+    @Test
+    void writesGoOnPastANodeThatHangsAndItIsRevivedByAnswering() throws Exception {
+        List<Member> nodes = cluster.newNodes(3, "--dead-after", "3s");
+        cluster.form(nodes);
+        Ledger ledger = newLedger(BUCKET);
+        Member victim = nodes.getLast();
+
+        ledger.during(victim + " hangs", nodes.subList(0, 2), List.of("-size=2MiB", "-c=8"), () -> {
+            victim.setPaused(true);
+            ledger.awaitWrites();
+            cluster.await(victim + " is dead", () -> victim.in(nodes.getFirst().status()).state() == NodeState.DEAD);
+        });
+        victim.setPaused(false);
+
+        assertThat(bucket(cluster.awaitHealthy(), BUCKET).dataSurvives()).isEqualTo(2);
+        ledger.audit();
     }
 
     @Test

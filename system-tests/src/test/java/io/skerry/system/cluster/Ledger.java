@@ -45,7 +45,11 @@ final class Ledger {
 
     /** Writes before, during and after a step, and prints the stalls. The flags are {@code s3load}'s. */
     void during(String what, List<String> flags, Step step) throws Exception {
-        Child writer = start("ledger", file,
+        during(what, cluster.running(), flags, step);
+    }
+
+    void during(String what, List<Member> through, List<String> flags, Step step) throws Exception {
+        Child writer = start(through, "ledger", file,
                 Stream.concat(Stream.of("-duration=1h"), flags.stream()).toArray(String[]::new));
         awaitWrites();
         Journal.note("under load: %s", what);
@@ -84,7 +88,11 @@ final class Ledger {
     }
 
     private Child start(String shape, Path ledger, String... more) throws IOException {
-        String endpoints = cluster.running().stream().map(Member::s3Url).collect(Collectors.joining(","));
+        return start(cluster.running(), shape, ledger, more);
+    }
+
+    private Child start(List<Member> through, String shape, Path ledger, String... more) throws IOException {
+        String endpoints = through.stream().map(Member::s3Url).collect(Collectors.joining(","));
         return user.start(s3load, Stream.concat(Stream.of("-endpoint=" + endpoints,
                 "-access=" + SandboxedTest.ROOT.accessKey(), "-secret=" + SandboxedTest.ROOT.secretKey(),
                 "-bucket=" + bucket, "-shape=" + shape, "-ledger=" + ledger), Stream.of(more)).toArray(String[]::new));

@@ -91,6 +91,11 @@ final class Member {
         runs.getLast().kill();
     }
 
+    /** SIGSTOP or SIGCONT. A paused node keeps its connections open, as one does whose machine has hung. */
+    void setPaused(boolean paused) throws IOException, InterruptedException {
+        user.run("bash", "-c", "kill -" + (paused ? "STOP " : "CONT ") + runs.getLast().process().pid()).ok();
+    }
+
     /** SIGTERM. */
     Result terminate() throws IOException, InterruptedException {
         runs.getLast().process().destroy();
