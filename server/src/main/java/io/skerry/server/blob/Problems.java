@@ -44,7 +44,10 @@ final class Problems {
     }
 
     void clear(Object subject) {
-        bySubject.remove(subject);
+        // Damage that went unlisted is reported again by the next read or scrub that meets it.
+        if (bySubject.remove(subject) != null && bySubject.keySet().stream().noneMatch(PieceKey.class::isInstance)) {
+            bySubject.remove(Part.OVERFLOW);
+        }
     }
 
     void clearAll() {

@@ -62,6 +62,18 @@ public final class RepairPlan {
         return writes;
     }
 
+    /**
+     * The kept pieces, if the plan would drop more sound ones than it writes, and otherwise none. They must be read
+     * first: one that has decayed unnoticed would otherwise outlive the last good one.
+     */
+    public List<Placement> toVerify() {
+        long sound = blob.pieces().stream().filter(piece -> {
+            Site site = topology.site(piece.device());
+            return site != null && site.reliedOn() && !piece.damaged();
+        }).count();
+        return sound > kept.size() + writes.size() ? kept : List.of();
+    }
+
     /** Whether the blob is already as it should be. */
     public boolean isNeedless() {
         Outcome outcome = after(List.of());

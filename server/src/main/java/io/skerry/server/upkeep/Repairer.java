@@ -28,6 +28,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -133,7 +134,7 @@ final class Repairer {
             RepairPlan plan = new RepairPlan(chunk.id(), chunk.blob(), lane.record().settings(),
                     bucket.state().topology(), heartbeats);
             repairs.add(new Repair(chunk, plan, pieces.rebuilder().carryOut(bucket.id(), chunk, plan, epoch)));
-            bytes += plan.writes().isEmpty() ? 0 : chunk.blob().length();
+            bytes += plan.writes().isEmpty() && plan.toVerify().isEmpty() ? 0 : chunk.blob().length();
         }
         pass.stuck |= commit(bucket, bucket.state().generationOf(lane.record()), repairs) < repairs.size();
         if (repairs.size() == queued.size()) {
@@ -146,6 +147,9 @@ final class Repairer {
 
     /** Returns how many chunks have left the queue. */
     private int commit(Item<?> bucket, long generation, List<Repair> repairs) {
+        Inspection inspection = new Inspection(bucket, pieces.store(), heartbeats);
+        repairs.forEach(repair -> inspection.add(repair.chunk(), repair.plan().toVerify()));
+        Set<Id> doubted = inspection.run().doubted();
         List<Mending> mendings = new ArrayList<>();
         List<List<Held>> written = new ArrayList<>();
         for (Repair repair : repairs) {
@@ -153,8 +157,9 @@ final class Repairer {
             List<Placement> placed = await(repair);
             RepairPlan.Outcome outcome = repair.plan().after(placed);
             List<Held> held = heldOf(bucket, chunk.id(), chunk.blob().withPieces(repair.plan().dataPieces(), placed));
-            if (outcome.blob().equals(chunk.blob()) && !outcome.settled()
-                    && outcome.urgency().equals(chunk.row().queued())) {
+            boolean unchanged = outcome.blob().equals(chunk.blob()) && !outcome.settled()
+                    && outcome.urgency().equals(chunk.row().queued());
+            if (unchanged || doubted.contains(chunk.id())) {
                 pieces.suspects().report(held);
             } else {
                 mendings.add(new Mending(chunk.id(), chunk.blob(), outcome.blob(),
