@@ -116,6 +116,11 @@ public final class Heartbeats implements Reach {
         return peer == null || peer.up;
     }
 
+    /** Stricter than being up, which a node is taken to be until it has been asked. */
+    public boolean answers(Id node) {
+        return node.equals(peers.self()) || (isUp(node) && pulseOf(node) != null);
+    }
+
     @Override
     public boolean takesWrites(Id node) {
         if (node.equals(peers.self())) {

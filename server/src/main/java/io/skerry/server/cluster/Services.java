@@ -2,7 +2,7 @@ package io.skerry.server.cluster;
 
 import io.skerry.server.fabric.Service;
 
-/** The calls between nodes that are not the metadata groups' own. docs/cluster.md lists them. */
+/** The calls between nodes that are not the metadata groups' own. */
 public final class Services {
     public static final Service HEARTBEAT = new Service(32, "heartbeat", Service.Lane.QUICK);
     public static final Service REFRESH = new Service(33, "refresh", Service.Lane.QUICK);

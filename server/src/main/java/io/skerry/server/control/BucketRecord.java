@@ -30,6 +30,10 @@ public record BucketRecord(long id, String name, String tenant, long createdMill
             return movingTo != 0;
         }
 
+        public boolean involves(int number) {
+            return shard == number || movingTo == number;
+        }
+
         /** Where it will be once any move has ended. */
         public int destination() {
             return isMoving() ? movingTo : shard;

@@ -59,8 +59,8 @@ public sealed interface ControlCommand {
     /** Plans a shard under a number that was never used. */
     record AddShard(Id firstVoter) implements ControlCommand {}
 
-    /** Gives up a planned shard, unless it has been founded. */
-    record DropShard(int number) implements ControlCommand {}
+    /** Gives up a shard, unless it has been founded or given a bucket since its sender looked. */
+    record DropShard(int number, boolean founded) implements ControlCommand {}
 
     record WantVoters(int group, List<Id> wanted) implements ControlCommand {}
 
@@ -89,7 +89,7 @@ public sealed interface ControlCommand {
             case ChangeNode(var node, var from, var to) -> out.tag(10).id(node).with(from, Values::writeName)
                     .with(to, Values::writeName);
             case AddShard(var firstVoter) -> out.tag(11).id(firstVoter);
-            case DropShard(var number) -> out.tag(12).number(number);
+            case DropShard(var number, var founded) -> out.tag(12).number(number).flag(founded);
             case WantVoters(var group, var wanted) -> out.tag(13).number(group).with(wanted, Values::writeIds);
             case ReportVoters(var group, var voters) -> out.tag(14).number(group).with(voters, Values::writeIds);
             case StartScrub(var nowMillis) -> out.tag(15).number(nowMillis);
@@ -111,7 +111,7 @@ public sealed interface ControlCommand {
             case 9 -> new Register(Contact.read(in), in.text(), in.text(), in.list(DeviceRecord::read));
             case 10 -> new ChangeNode(in.id(), Values.readState(in), Values.readState(in));
             case 11 -> new AddShard(in.id());
-            case 12 -> new DropShard(in.count());
+            case 12 -> new DropShard(in.count(), in.flag());
             case 13 -> new WantVoters(in.count(), in.list(Decoder::id));
             case 14 -> new ReportVoters(in.count(), in.list(Decoder::id));
             case 15 -> new StartScrub(in.number());

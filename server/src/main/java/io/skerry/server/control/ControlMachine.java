@@ -68,7 +68,7 @@ public final class ControlMachine implements Machine {
             case Register register -> new Members(edit).register(register);
             case ChangeNode(var node, var from, var to) -> new Members(edit).change(node, from, to);
             case AddShard(var firstVoter) -> new Groups(edit).addShard(firstVoter);
-            case DropShard(var number) -> new Groups(edit).dropShard(number);
+            case DropShard(var number, var founded) -> new Groups(edit).dropShard(number, founded);
             case WantVoters(var group, var wanted) -> new Groups(edit).want(group, wanted);
             case ReportVoters(var group, var voters) -> new Groups(edit).report(group, voters);
             case StartScrub(var nowMillis) -> {

@@ -24,8 +24,9 @@ final class Groups {
         save(new GroupRecord((int) edit.add(Tally.LAST_SHARD, 1), false, List.of(firstVoter), List.of()));
     }
 
-    void dropShard(int number) {
-        if (!existing(number).founded()) {
+    void dropShard(int number, boolean founded) {
+        if (existing(number).founded() == founded
+                && edit.view.buckets().stream().noneMatch(bucket -> bucket.home().involves(number))) {
             edit.delete(ControlKeys.group(number));
         }
     }

@@ -37,14 +37,13 @@ final class Members {
         require(old.state() != NodeState.REMOVED, "This node was removed from its cluster");
         require(old.contact().boot() <= command.contact().boot(), "This node has been started again since");
         List<DeviceRecord> devices = devices(command, old.devices());
-        boolean revived = old.state() == NodeState.DEAD;
-        boolean changed = revived || !old.zone().equals(command.zone()) || !devices.equals(old.devices());
+        boolean changed = !old.zone().equals(command.zone()) || !devices.equals(old.devices());
         long generation = changed ? nextGeneration() : 0;
         boolean lostDevice = old.devices().stream()
                 .anyMatch(device -> device.inService() && devices.stream()
                         .noneMatch(now -> now.inService() && now.number() == device.number()));
         save(new NodeRecord(command.contact(), command.address(), command.zone(), devices,
-                revived ? NodeState.ACTIVE : old.state(), revived ? generation : old.stateSince(),
+                old.state(), old.stateSince(),
                 lostDevice ? generation : old.lastLoss()));
     }
 

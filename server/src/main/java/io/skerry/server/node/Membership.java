@@ -85,7 +85,7 @@ final class Membership {
         List<DeviceRecord> known = own == null ? List.of() : own.devices();
         ControlCommand.Register wanted = new ControlCommand.Register(fabric.contact(), config.network().address(),
                 config.zone(), devices.describe().stream().map(device -> withSteadySize(device, known)).toList());
-        boolean differs = own == null || own.state() == NodeState.DEAD || !wanted.isRecordedIn(own);
+        boolean differs = own == null || !wanted.isRecordedIn(own);
         if (differs) {
             submit(wanted);
         }

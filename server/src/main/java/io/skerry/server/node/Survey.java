@@ -103,7 +103,10 @@ final class Survey {
     private void noteProblemsOf(NodeRecord node, NodeStatus status, @Nullable Report report) {
         String name = "Node " + node.label();
         if (node.state() == NodeState.DRAINING) {
-            problems.add(name + " is draining");
+            boolean blocked = topology.members() >= 3
+                    && topology.nodes().stream().filter(other -> other.state() == NodeState.ACTIVE).count() < 3;
+            problems.add(name + " is draining"
+                    + (blocked ? ", and keeps its votes until the dead nodes are started or removed" : ""));
         }
         if (report == null || node.state() == NodeState.DEAD) {
             problems.add(name + (node.state() == NodeState.DEAD

@@ -127,6 +127,13 @@ public final class Catalog {
         return byId;
     }
 
+    /** The same for all buckets. */
+    public Map<Long, BucketRow> rowsOf(ControlState state) {
+        Map<Long, BucketRow> byId = new HashMap<>();
+        byShard(state.buckets()).forEach((shard, buckets) -> byId.putAll(rowsOf(shard, buckets)));
+        return byId;
+    }
+
     public static Map<Integer, List<BucketRecord>> byShard(List<BucketRecord> buckets) {
         return buckets.stream().collect(Collectors.groupingBy(bucket -> bucket.home().shard()));
     }

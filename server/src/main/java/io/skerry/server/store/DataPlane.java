@@ -77,7 +77,7 @@ public final class DataPlane {
             sealer.seal(frame, buffer.frames().get(frame));
         }
         long epoch = bucket.epoch();
-        ControlState state = cluster.mirror().lastKnown();
+        ControlState state = cluster.mirror().recent();
         // A long upload outlives the copy of the control state that it began with.
         BucketRecord record = requireNonNullElse(state.bucket(bucket.id()), bucket.record());
         BlobWriter.Stored stored = pieces.writer().write(

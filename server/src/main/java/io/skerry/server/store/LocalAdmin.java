@@ -79,7 +79,10 @@ final class LocalAdmin implements Admin {
     public String removeNode(String name, boolean force) {
         NodeRecord node = nodeNamed(name);
         if (node.state() != NodeState.DRAINED) {
-            if (catalog.cluster().heartbeats().isUp(node.id())) {
+            // One chunk that cannot be repaired holds a drain up for ever, so force ends it once the votes have moved.
+            boolean cutShort = force && node.state() == NodeState.DRAINING
+                    && latest().groups().stream().noneMatch(group -> group.involves(node.id()));
+            if (catalog.cluster().heartbeats().isUp(node.id()) && !cutShort) {
                 throw new StoreException(Refusal.INVALID_REQUEST, "Node " + node.label()
                         + (node.state() == NodeState.DRAINING ? " is still draining" : " is up: drain it first"));
             }

@@ -12,13 +12,12 @@ import io.skerry.server.control.ControlCommand;
 import io.skerry.server.control.GroupRecord;
 import io.skerry.server.control.NodeRecord;
 import io.skerry.server.control.ScrubRecord;
-import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.store.Catalog;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,8 +32,8 @@ final class Conductor {
     private final Cluster cluster;
     private final Heartbeats heartbeats;
     private final Pace pace;
-    /** A node that only this one cannot reach comes back to life at once, and must not be buried again as quickly. */
-    private final Map<Id, Long> buriedAtNanos = new HashMap<>();
+    /** By the generation in which each began. */
+    private final Map<Long, Drain> drains = new HashMap<>();
     private ControlState balancedIn = ControlState.EMPTY;
     private long balancedAmong;
 
@@ -50,17 +49,19 @@ final class Conductor {
             return false;
         }
         ControlState state = catalog.state();
-        return buryTheDead(state) || balance(state) || finishDrains(state) || scheduleScrub(state);
+        return buryOrRevive(state) || balance(state) || finishDrains(state) || scheduleScrub(state);
     }
 
-    private boolean buryTheDead(ControlState state) {
+    /** A node is revived by answering, not by calling: one that cannot be called holds nothing that can be read. */
+    private boolean buryOrRevive(ControlState state) {
         for (NodeRecord node : state.topology().nodes()) {
-            Long buriedAt = buriedAtNanos.get(node.id());
-            boolean recently = buriedAt != null && System.nanoTime() - buriedAt < pace.deadAfter().toNanos();
-            if (node.state() == NodeState.ACTIVE && !recently && isGone(node, state.topology())) {
-                buriedAtNanos.put(node.id(), System.nanoTime());
+            if (node.state() == NodeState.ACTIVE && isGone(node, state.topology())) {
                 cluster.submit(new ControlCommand.ChangeNode(node.id(), NodeState.ACTIVE, NodeState.DEAD));
                 LOG.warn("Node {} is taken for dead: what it held is rebuilt on the others", node.label());
+                return true;
+            }
+            if (node.state() == NodeState.DEAD && heartbeats.answers(node.id())) {
+                cluster.submit(new ControlCommand.ChangeNode(node.id(), NodeState.DEAD, NodeState.ACTIVE));
                 return true;
             }
         }
@@ -91,9 +92,8 @@ final class Conductor {
 
     private boolean balanceVoters(ControlState state) {
         for (GroupRecord group : state.groups()) {
-            NodeRecord founder = state.topology().node(group.wantedLeader());
-            if (!group.founded() && founder != null && founder.state() != NodeState.ACTIVE) {
-                cluster.submit(new ControlCommand.DropShard(group.number()));
+            if (isStillborn(group, state)) {
+                cluster.submit(new ControlCommand.DropShard(group.number(), group.founded()));
                 return true;
             }
         }
@@ -102,6 +102,18 @@ final class Conductor {
         plan.changes().forEach((group, wanted) -> cluster.submit(new ControlCommand.WantVoters(group, wanted)));
         founder.ifPresent(node -> cluster.submit(new ControlCommand.AddShard(node)));
         return founder.isPresent() || !plan.changes().isEmpty();
+    }
+
+    /** Its founder has left before founding it, or half of its voters are gone for good before it held a bucket. */
+    private static boolean isStillborn(GroupRecord group, ControlState state) {
+        if (!group.founded()) {
+            NodeRecord founder = state.view().node(group.wantedLeader());
+            return founder != null && founder.state() != NodeState.ACTIVE;
+        }
+        long removed = group.voters().stream().map(state.view()::node)
+                .filter(node -> node != null && node.state() == NodeState.REMOVED).count();
+        return group.isShard() && 2 * removed >= group.voters().size()
+                && state.buckets().stream().noneMatch(bucket -> bucket.home().involves(group.number()));
     }
 
     /** Only among shards that have their voters, on nodes that are all up: a move can wait, and cannot be undone. */
@@ -118,11 +130,11 @@ final class Conductor {
     }
 
     private boolean finishDrains(ControlState state) {
-        for (NodeRecord node : state.topology().nodes()) {
-            if (node.state() == NodeState.DRAINING
-                    && state.groups().stream().noneMatch(group -> group.involves(node.id()))
-                    && allBuckets(state,
-                            row -> row.rescan().finished() >= node.stateSince() && row.repairs().isEmpty())) {
+        List<NodeRecord> draining = state.topology().nodes().stream()
+                .filter(node -> node.state() == NodeState.DRAINING).toList();
+        drains.keySet().retainAll(draining.stream().map(NodeRecord::stateSince).toList());
+        for (NodeRecord node : draining) {
+            if (drains.computeIfAbsent(node.stateSince(), _ -> new Drain(catalog, node, pace)).isOver(state)) {
                 cluster.submit(new ControlCommand.ChangeNode(node.id(), NodeState.DRAINING, NodeState.DRAINED));
                 LOG.info("Node {} is drained, and may be removed", node.label());
                 return true;
@@ -135,17 +147,11 @@ final class Conductor {
         ScrubRecord last = state.view().scrub();
         long now = catalog.now().toEpochMilli();
         boolean due = Math.abs(now - last.startedMillis()) >= pace.scrub().toMillis()
-                && allBuckets(state, row -> row.scrub().towards(last.number()).next() == null);
+                && catalog.rowsOf(state).values().stream().allMatch(row -> row.state().isDeleted()
+                        || (row.state().isLive() && row.scrub().towards(last.number()).next() == null));
         if (due) {
             cluster.submit(new ControlCommand.StartScrub(now));
         }
         return due;
-    }
-
-    /** A bucket that is between two shards fails the test, since neither row is its own. */
-    private boolean allBuckets(ControlState state, Predicate<BucketRow> test) {
-        return Catalog.byShard(state.buckets()).entrySet().stream()
-                .flatMap(shard -> catalog.rowsOf(shard.getKey(), shard.getValue()).values().stream())
-                .allMatch(row -> row.state().isDeleted() || (row.state().isLive() && test.test(row)));
     }
 }

@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.skerry.server.blob.Device;
 import io.skerry.server.blob.PieceKey;
 import io.skerry.server.codec.Id;
+import io.skerry.server.control.NodeRecord;
 import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.Lookup;
 import io.skerry.server.namespace.ShardCommand;
@@ -15,7 +16,6 @@ import io.skerry.server.store.Bucket;
 import io.skerry.server.store.Catalog;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,15 +35,13 @@ final class Sweeper {
     private final Suspects suspects;
     private final Pace pace;
     private final Counter freed;
-    /** Since when this node has known each bucket's epoch. It ends none that it has not seen last long enough. */
-    private final Map<Long, Sighting> epochs = new HashMap<>();
+    private final Epochs epochs;
     private final Deque<Walk> fullSweep = new ArrayDeque<>();
     private final Deque<Walk> bucketSweeps = new ArrayDeque<>();
     private final Set<Integer> swept = new HashSet<>();
     private boolean fullSweepWanted;
+    private long ownStateSince;
     private long fullSweepStarted = System.nanoTime();
-
-    private record Sighting(long epoch, long sinceNanos) {}
 
     /** A device's pieces after a key, up to the end of a bucket. */
     private record Walk(int device, PieceKey after, long lastBucket) {
@@ -58,6 +56,7 @@ final class Sweeper {
         this.devices = devices;
         this.suspects = suspects;
         this.pace = pace;
+        this.epochs = new Epochs(pace.epoch());
         this.freed = Counter.builder("skerry.sweep.freed").baseUnit("bytes").register(metrics);
     }
 
@@ -70,7 +69,7 @@ final class Sweeper {
     /** Takes the next step through the pieces of a deleted bucket, and says whether there was one. */
     boolean sweepDeletedBuckets() {
         for (long bucket : suspects.takeBuckets()) {
-            epochs.remove(bucket);
+            epochs.forget(bucket);
             devices.open().keySet().forEach(device -> bucketSweeps.add(Walk.through(device, bucket, bucket)));
         }
         return advance(bucketSweeps);
@@ -78,6 +77,7 @@ final class Sweeper {
 
     /** Takes the next step of the full sweep, if one is due. Nothing waits for it, so it never asks to be hurried. */
     boolean sweepSome() {
+        fullSweepWanted |= wasAway();
         fullSweepWanted |= suspects.takeOverflow()
                 || System.nanoTime() - fullSweepStarted >= pace.fullSweep().toNanos();
         if (fullSweep.isEmpty() && fullSweepWanted) {
@@ -120,7 +120,7 @@ final class Sweeper {
         BucketRow row = bucket.liveRow();
         List<Held> due = pieces.stream().filter(held -> row.refusesEpoch(held.piece().epoch())).toList();
         judge(id, due.subList(0, Math.min(due.size(), BATCH)));
-        if (hasLasted(id, row.epoch()) && due.size() < pieces.size()) {
+        if (epochs.hasLasted(id, row.epoch()) && due.size() < pieces.size()) {
             bucket.submit(new ShardCommand.EndEpoch(row.epoch()));
         }
         return !due.isEmpty();
@@ -158,10 +158,12 @@ final class Sweeper {
         return held -> Verdict.of(held, snapshot);
     }
 
-    private boolean hasLasted(long bucket, long epoch) {
-        Sighting seen = epochs.merge(bucket, new Sighting(epoch, System.nanoTime()),
-                (old, fresh) -> old.epoch() == epoch ? old : fresh);
-        return System.nanoTime() - seen.sinceNanos() >= pace.epoch().toNanos();
+    /** Reports of suspects are lost while this node is out of touch, and repair may replace its pieces meanwhile. */
+    private boolean wasAway() {
+        NodeRecord own = catalog.cluster().topology().node(catalog.cluster().self());
+        long before = ownStateSince;
+        ownStateSince = own == null ? before : own.stateSince();
+        return (before != 0 && before != ownStateSince) || !catalog.cluster().mirror().isConfirmed();
     }
 
     private static Map<Long, List<Held>> byBucket(List<Held> pieces) {

@@ -109,9 +109,12 @@ class MembersTest {
     }
 
     @Test
-    void aDeathIsALossAndTheNodeIsActiveAgainOnceItAnswers() {
+    void aDeathIsALossAndANodeCannotReviveItself() {
         apply(new ChangeNode(SECOND, ACTIVE, DEAD));
         apply(register(SECOND, 2));
+        assertThat(view.node(SECOND).state()).isEqualTo(DEAD);
+
+        apply(new ChangeNode(SECOND, DEAD, ACTIVE));
 
         assertThat(view.node(SECOND)).extracting(NodeRecord::state, NodeRecord::stateSince, NodeRecord::lastLoss)
                 .containsExactly(ACTIVE, 4L, 3L);
