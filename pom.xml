@@ -219,6 +219,8 @@
         <version>3.6.1</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <!-- The long tests mostly wait for disks, elections and epochs. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>

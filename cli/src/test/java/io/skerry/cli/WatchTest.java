@@ -15,12 +15,12 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class WatchTest {
-    private static final StoreException ELECTION = new StoreException(Refusal.UNAVAILABLE, "no leader");
+    private final StoreException election = new StoreException(Refusal.UNAVAILABLE, "no leader");
 
     @Test
     void aWaitOutlivesAnOutageAndANodeThatLags() {
         Iterator<Supplier<ClusterStatus>> answers = List.<Supplier<ClusterStatus>>of(() -> status("running"), () -> {
-            throw ELECTION;
+            throw election;
         }, () -> status("lagging"), () -> status("done")).iterator();
 
         assertThat(new Watch(() -> answers.next().get(), _ -> {}).until(status -> switch (status.clusterId()) {

@@ -30,8 +30,8 @@ class ArchitectureTest {
 
     /** A package of the server knows only those in the layers below its own. */
     private static final List<List<String>> SERVER_LAYERS = List.of(
-            List.of("node", "endpoint"),
-            List.of("upkeep"),
+            List.of("node"),
+            List.of("upkeep", "endpoint"),
             List.of("store"),
             List.of("pieces"),
             List.of("cluster"),

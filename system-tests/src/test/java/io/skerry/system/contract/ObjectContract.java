@@ -228,7 +228,8 @@ interface ObjectContract extends StoreContract {
         assertRefused(Refusal.NO_SUCH_BUCKET, () -> objects().head(bucket(), "key"));
         store().buckets().create(bucket(), BucketSettings.DEFAULT);
 
-        assertRefused(Refusal.NO_SUCH_BUCKET, () -> send(late, noise(1, 9), Expected.NOTHING));
+        // Not NO_SUCH_BUCKET, since one of that name exists, and the node cannot tell that it did not all along.
+        assertRefused(Refusal.UNAVAILABLE, () -> send(late, noise(1, 9), Expected.NOTHING));
         assertRefused(Refusal.NO_SUCH_KEY, () -> objects().head(bucket(), "key"));
     }
 }
