@@ -83,6 +83,9 @@ final class ServerOptions {
         if (advertise != null && !advertise.matches("[\\w.-]+|(\\p{XDigit}*:){2}[\\p{XDigit}:.]*")) {
             throw new Failure(Exit.USAGE, "--advertise takes a host without a port, not '" + advertise + "'");
         }
+        if (zone != null && !zone.matches("[\\w./:-]{1,64}")) {
+            throw new Failure(Exit.USAGE, "--zone takes up to 64 letters, digits and _./:- such as rack-2");
+        }
         s3Domains.stream().filter(domain -> !domain.matches("[\\w-]+(\\.[\\w-]+)*")).findAny().ifPresent(domain -> {
             throw new Failure(Exit.USAGE, "--s3-domain takes a name like s3.example.com, not '" + domain + "'");
         });

@@ -105,6 +105,7 @@ class CommandsIT extends SandboxedTest {
             server --device disk                 | CLASS=DIR
             server --device ssd=disk             | fast or bulk
             server --dead-after 10               | such as 30s
+            server --zone rack*2                 | such as rack-2
             bucket create b --protection raid5   | copies:N or ec:K+M
             bucket create b --protection ec:4+0  | 1 to 8 parity pieces
             bucket set b --protection copies:0   | 1 to 9 copies
