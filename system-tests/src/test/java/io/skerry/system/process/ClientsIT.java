@@ -103,8 +103,9 @@ class ClientsIT extends SandboxedTest {
         client.run("s5cmd", endpoint, "mb", "s3://first").ok();
         client.run("s5cmd", endpoint, "sync", tree + "/", "s3://first/").ok();
         assertUploadedInParts("first");
-        client.run("s5cmd", endpoint, "cp", "s3://first/*", "s3://first/~copy/").ok();
-        client.run("s5cmd", endpoint, "cp", "s3://first/~copy/*", "back/").ok();
+        // It copies while it lists, so the copies must sort before the second page, or that would list them too.
+        client.run("s5cmd", endpoint, "cp", "s3://first/*", "s3://first/a-copy/").ok();
+        client.run("s5cmd", endpoint, "cp", "s3://first/a-copy/*", "back/").ok();
         client.run("s5cmd", endpoint, "rm", "s3://first/*").ok();
         client.run("s5cmd", endpoint, "rb", "s3://first").ok();
         assertSameTree();
