@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 /** A user with a home and variables of their own. Closing it kills whatever they left running. */
 public final class Sandbox implements AutoCloseable {
     public static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
-    public static final String LAUNCHER = CHECKOUT.resolve("bin/skerry").toString();
+    /** {@code -Dlauncher=PATH} tests an installed Skerry in place of the checkout. */
+    public static final String LAUNCHER = System.getProperty("launcher", CHECKOUT.resolve("bin/skerry").toString());
 
     private final Path folder;
     private final Map<String, String> variables;
