@@ -117,7 +117,14 @@ final class RoutedGroup implements Group, Proposer.Log {
         byte[] content = entry.encode();
         Route.Trip trip = route.trip();
         while (true) {
-            byte[] answer = trip.await(propose(trip.nextLeader(), content));
+            byte[] answer;
+            CompletableFuture<Message> call = propose(trip.nextLeader(), content);
+            try {
+                answer = trip.await(call);
+            } catch (StoreException e) {
+                // That a leader has no room for the entry now does not show that no earlier try got it into the log.
+                throw trip.isFirstTry() ? e : new StoreException(Refusal.UNAVAILABLE, String.valueOf(e.getMessage()), e);
+            }
             if (answer != null) {
                 Decoder in = new Decoder(answer);
                 answeredIndex = in.number();

@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.server.protocol.TermIndex;
@@ -303,6 +304,25 @@ class ReplicationTest {
         await(() -> follower.called(Calls.READ_INDEX) > 22 || write.isDone());
         nodes.getFirst().machine.letGo.countDown();
         assertThat(write.get()).isEqualTo(1);
+    }
+
+    @Test
+    void aWriteWhoseAnswerWasLostIsNotCalledRefusedWhenItsRetryMeetsAFullDisk() throws Exception {
+        List<Node> nodes = voters.start(2, 1);
+        Node leader = nodes.getFirst();
+        Node caller = nodes.getLast();
+        AtomicLong free = new AtomicLong(2 * Ballast.BYTES);
+        leader.stop();
+        leader.disk = RaftHostTest.intercept("freeBytes", _ -> free.get());
+        leader.start();
+        caller.add("before");
+
+        caller.atNextOutcome.set(() -> free.set(0));
+        assertThatThrownBy(() -> caller.add("lost")).isInstanceOfSatisfying(StoreException.class,
+                e -> assertThat(e.refusal()).isEqualTo(Refusal.UNAVAILABLE));
+        assertThat(caller.count("lost")).isOne();
+        assertThatThrownBy(() -> caller.add("refused")).isInstanceOfSatisfying(StoreException.class,
+                e -> assertThat(e.refusal()).isEqualTo(Refusal.OUT_OF_SPACE));
     }
 
     @Test

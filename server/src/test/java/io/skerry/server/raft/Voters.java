@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
@@ -56,6 +57,8 @@ final class Voters implements AutoCloseable {
         volatile Counters machine;
         volatile RaftHost host;
         volatile boolean up;
+        /** Runs in place of giving this node the answer to its next entry. */
+        final AtomicReference<Runnable> atNextOutcome = new AtomicReference<>();
         private Fabric fabric;
         private long boot;
 
@@ -196,7 +199,7 @@ final class Voters implements AutoCloseable {
             return isCut(node)
                     ? silence(deadline)
                     : fabric.call(node, service, request, deadline).thenCompose(
-                            reply -> isCut(node) ? silence(deadline) : CompletableFuture.completedFuture(reply));
+                            reply -> isCut(node) ? silence(deadline) : deliver(service, reply));
         }
 
         @Override
@@ -212,6 +215,15 @@ final class Voters implements AutoCloseable {
         @Override
         public void serveInline(Service service, AsyncHandler handler) {
             fabric.serveInline(service, handler);
+        }
+
+        private CompletableFuture<Message> deliver(Service service, Message reply) {
+            Runnable instead = service.equals(Calls.PROPOSE) ? owner.atNextOutcome.getAndSet(null) : null;
+            if (instead == null) {
+                return CompletableFuture.completedFuture(reply);
+            }
+            instead.run();
+            return silence(Duration.ZERO);
         }
 
         private boolean isCut(Id node) {
