@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
     static final Consumer<Out> NO_ARGUMENT = out -> {};
     private static final long LONGEST_PAUSE_MILLIS = 500;
+    /** Half of what a node lets a request be ahead of its clock. */
+    private static final long CLOCK_JUMP_MILLIS = 15_000;
 
     private final Nodes nodes;
     private final Duration patience;
@@ -109,6 +111,7 @@ final class Calls {
                 ? known
                 : new Route(name, place.id(), place.leader().id()));
         route.leader = place.leader().id();
+        route.earliestMillis.accumulateAndGet(place.earliestMillis(), Math::max);
         lastFound = route;
         return route;
     }
@@ -128,12 +131,17 @@ final class Calls {
             try {
                 connection = where.get();
                 if (repeat.needsRequest()) {
-                    request = new RequestId(connection.nodeMillis(), client, lastRequest.incrementAndGet());
+                    request = new RequestId(dateFor(connection, requireNonNull(route)), client,
+                            lastRequest.incrementAndGet());
                 }
                 return attempt.make(connection, request);
             } catch (Final e) {
                 throw e.failure;
             } catch (StoreException e) {
+                if (e.refusal() == Refusal.INVALID_ARGUMENT && request != null
+                        && wasDatedAhead(request, requireNonNull(connection), requireNonNull(route))) {
+                    continue;
+                }
                 boolean unknown = connection != null && e.refusal() == Refusal.UNAVAILABLE;
                 if (connection != null && (unknown || e.refusal() == Refusal.BUSY)) {
                     nodes.avoid(connection);
@@ -141,14 +149,46 @@ final class Calls {
                 if (unknown && repeat == Operation.Repeat.NEVER) {
                     throw e;
                 }
+                if (unknown && repeat != Operation.Repeat.IF_VOID) {
+                    retries.unsettled = e;
+                }
                 retries.pauseAfter(e);
                 if (unknown && request != null) {
                     Fate fate = recall(requireNonNull(route), request, retries, e);
+                    if (fate.kind() == Fate.Kind.UNKNOWN) {
+                        learnEarliest(requireNonNull(connection), route);
+                    }
                     if (repeat == Operation.Repeat.IF_VOID && fate.kind() != Fate.Kind.VOID) {
                         return resultOf(fate, e);
                     }
                 }
             }
+        }
+    }
+
+    private static long dateFor(Connection connection, Route route) {
+        return Math.max(connection.nodeMillis(), route.earliestMillis.get());
+    }
+
+    /** Whether the node's clock has been set back since it was last asked. */
+    private static boolean wasDatedAhead(RequestId request, Connection connection, Route route) {
+        try {
+            connection.setNodeMillis(connection.call(Operation.MAP_CLUSTER, null, null, NO_ARGUMENT).millis());
+        } catch (StoreException lost) {
+            return false;
+        }
+        return request.millis() - dateFor(connection, route) > CLOCK_JUMP_MILLIS;
+    }
+
+    /** After a wrong clock, the bucket may take the node's present for long ago, and would refuse every request. */
+    private static void learnEarliest(Connection connection, Route route) {
+        try {
+            BucketPlace place = connection.call(Operation.FIND_BUCKET, null, null, out -> out.writeText(route.name));
+            if (place.id() == route.id) {
+                route.earliestMillis.accumulateAndGet(place.earliestMillis(), Math::max);
+            }
+        } catch (StoreException lost) {
+            // If that is so, the next request finds out.
         }
     }
 
@@ -184,6 +224,8 @@ final class Calls {
     private final class Retries {
         private long firstFailureNanos;
         private int failures;
+        /** An attempt that may have had an effect, after which the call cannot say that it did nothing. */
+        private @Nullable StoreException unsettled;
 
         static boolean mayPass(StoreException failure) {
             Refusal refusal = failure.refusal();
@@ -196,7 +238,7 @@ final class Calls {
             firstFailureNanos = failures == 0 ? now : firstFailureNanos;
             if (!mayPass(failure) || Duration.ofNanos(now - firstFailureNanos).compareTo(patience) >= 0
                     || nodes.cluster() == null || nodes.isClosed() || Thread.currentThread().isInterrupted()) {
-                throw failure;
+                throw unsettled != null && mayPass(failure) ? unsettled : failure;
             }
             long millis = failures == 0 ? 0 : Math.min(LONGEST_PAUSE_MILLIS, 5L << Math.min(failures, 10));
             failures++;

@@ -52,8 +52,8 @@ public final class Codecs {
             in -> new ClusterMap(in.readText(), in.readText(), in.readLong(), MEMBER.list().read(in)));
 
     static final Codec<BucketPlace> BUCKET_PLACE = new Codec<>(
-            (place, out) -> out.writeLong(place.id()).write(MEMBER, place.leader()),
-            in -> new BucketPlace(in.readLong(), MEMBER.read(in)));
+            (place, out) -> out.writeLong(place.id()).write(MEMBER, place.leader()).writeLong(place.earliestMillis()),
+            in -> new BucketPlace(in.readLong(), MEMBER.read(in), in.readLong()));
 
     static final Codec<Credentials> CREDENTIALS = new Codec<>((credentials, out) -> {
         TEXT.write(credentials.accessKey(), out);

@@ -20,6 +20,7 @@ import io.skerry.client.wire.OptionValue;
 import io.skerry.client.wire.RequestId;
 import io.skerry.server.control.NodeRecord;
 import io.skerry.server.namespace.Receipt;
+import io.skerry.server.namespace.Receipts;
 import io.skerry.server.store.Bucket;
 import java.util.Objects;
 
@@ -176,18 +177,21 @@ final class AdminCalls {
         operations.on(Operation.MAP_CLUSTER, call -> call.host().map());
         operations.on(Operation.FIND_BUCKET, call -> {
             String name = call.in.readText();
-            return placeOf(call.host().bucket(name));
+            return placeOf(call.host().bucket(name), call.host().millis());
         });
         operations.on(Operation.RECALL, call -> {
             RequestId request = Codecs.REQUEST.read(call.in);
             call.host().checkMayChange(call.accessKey(), call.facts(), call.bucket());
-            return fateOf(call.bucket().recall(Call.checked(request)));
+            return fateOf(call.bucket().recall(call.checked(request)));
         });
     }
 
-    private static BucketPlace placeOf(Bucket bucket) {
-        NodeRecord leader = bucket.findLeader();
-        return new BucketPlace(bucket.id(), new Member(leader.id().toString(), leader.address()));
+    /** While the clocks are right it does not tell when the bucket was last changed, which is no business of any key. */
+    private static BucketPlace placeOf(Bucket bucket, long nowMillis) {
+        long earliest = bucket.liveRow().earliestRequestMillis();
+        NodeRecord leader = bucket.likelyLeader();
+        return new BucketPlace(bucket.id(), new Member(leader.id().toString(), leader.address()),
+                earliest > nowMillis - Receipts.RETENTION.toMillis() ? earliest : 0);
     }
 
     private static Fate fateOf(Receipt receipt) {

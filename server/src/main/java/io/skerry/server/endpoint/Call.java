@@ -146,9 +146,14 @@ final class Call {
         return given == null ? change.get() : Requests.under(checked(given), isRepeatable, change);
     }
 
-    /** One from the future would be remembered for too long, and its recall would void others. */
-    static Request checked(RequestId request) {
-        if (request.millis() <= 0 || request.millis() > System.currentTimeMillis() + CLOCK_SKEW_MILLIS) {
+    /**
+     * One from the future would be remembered for too long, and its recall would void others. But a clock that was
+     * ahead may have left the bucket taking nothing else.
+     */
+    Request checked(RequestId request) {
+        Host host = session.shared.host().get();
+        if (request.millis() <= 0 || (request.millis() > host.millis() + CLOCK_SKEW_MILLIS
+                && request.millis() > host.bucket(bucketId).liveRow().earliestRequestMillis())) {
             throw new StoreException(Refusal.INVALID_ARGUMENT,
                     "A request is dated ahead of this node's clock: check that the nodes' clocks agree");
         }

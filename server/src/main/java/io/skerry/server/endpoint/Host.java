@@ -16,6 +16,9 @@ public interface Host {
     /** The members, as far as this node knows, even if it is cut off. */
     ClusterMap map();
 
+    /** The node's clock, by which requests are dated. */
+    long millis();
+
     Bucket bucket(String name);
 
     /** Refuses with NO_SUCH_BUCKET. */

@@ -152,6 +152,11 @@ public final class BucketRow {
         return stagedStreams > 0;
     }
 
+    /** The earliest time that a request can have, if its fate is to be known. */
+    public long earliestRequestMillis() {
+        return Math.max(forgottenTo, voidedTo) + 1;
+    }
+
     public boolean hasReceipts() {
         return receipts > 0;
     }

@@ -205,8 +205,13 @@ public final class Node implements Host, AutoCloseable {
     }
 
     @Override
+    public long millis() {
+        return catalog.now().toEpochMilli();
+    }
+
+    @Override
     public ClusterMap map() {
-        return new ClusterMap(clusterId(), id(), System.currentTimeMillis(), cluster.topology().nodes().stream()
+        return new ClusterMap(clusterId(), id(), millis(), cluster.topology().nodes().stream()
                 .map(node -> new Member(node.id().toString(), node.address())).toList());
     }
 

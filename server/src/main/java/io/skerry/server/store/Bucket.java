@@ -205,9 +205,14 @@ public final class Bucket {
                 : catalog.cluster().topology().node(leader);
     }
 
-    /** Checks that the bucket exists, which finds its leader. If that has just been lost, this node stands in. */
+    /** Checks that the bucket exists, which finds its leader. */
     public NodeRecord findLeader() {
         liveRow();
+        return likelyLeader();
+    }
+
+    /** The leader that the last call found. If that has just been lost, this node stands in. */
+    public NodeRecord likelyLeader() {
         NodeRecord leader = leaderElsewhere();
         return leader != null ? leader : requireNonNull(catalog.cluster().topology().node(catalog.cluster().self()));
     }

@@ -86,8 +86,13 @@ final class FakeStore implements Keyring, Host, Store, Admin, BucketStore {
     }
 
     @Override
+    public long millis() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
     public ClusterMap map() {
-        return new ClusterMap("cluster", "n1", System.currentTimeMillis(), List.of());
+        return new ClusterMap("cluster", "n1", millis(), List.of());
     }
 
     @Override
