@@ -164,6 +164,10 @@ final class Feed implements LogAppender {
     void tick() {
         if (isNewcomer()) {
             leader.onFollowerSuccessAppendEntries(follower); // or a busy Ratis would never notice that it has died
+        } else if (!replica.members().includes(node)) {
+            // A leader that was elected during a removal finishes it, but Ratis leaves it this feed. This drops it.
+            leader.restart(this);
+            return;
         }
         if (System.nanoTime() - sentAtNanos < TICK.toNanos() / 2) {
             return;

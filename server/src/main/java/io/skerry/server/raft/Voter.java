@@ -8,6 +8,7 @@ import io.skerry.server.fabric.Peers;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
@@ -28,6 +29,7 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
 import org.apache.ratis.server.protocol.RaftServerProtocol;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.util.LifeCycle;
 
 /**
@@ -194,17 +196,15 @@ final class Voter {
                 || (request.getEntries(0).getIndex() == replica.nextIndex() && site.ballast().hasAmpleRoom());
     }
 
-    private Message appendWithCare(AppendEntriesRequestProto request) throws IOException {
+    private Message appendWithCare(AppendEntriesRequestProto whole) throws IOException {
+        AppendEntriesRequestProto request = withoutEntriesHeld(whole);
         // A new leader's first entry is let through, so that a full disk does not end reads.
         if (request.getEntriesList().stream().anyMatch(LogEntryProto::hasStateMachineLogEntry)) {
             site.ballast().requireRoom();
         }
-        boolean overlaps = request.getEntriesCount() > 0 && request.getEntries(0).getIndex() < replica.nextIndex();
-        AppendEntriesReplyProto reply = Peers.await(offer(request));
+        boolean conflicts = request.getEntriesCount() > 0 && request.getEntries(0).getIndex() < replica.nextIndex();
+        AppendEntriesReplyProto reply = conflicts ? replaceTail(request) : Peers.await(offer(request));
         if (reply.getResult() != AppendResult.NOT_LEADER) {
-            if (overlaps && reply.getResult() == AppendResult.SUCCESS) {
-                makeTruncationDurable(request.getPreviousLog().getIndex());
-            }
             if (request.getLeaderTerm() != durableTerm) {
                 makeVoteDurable();
                 durableTerm = request.getLeaderTerm();
@@ -212,6 +212,34 @@ final class Voter {
             reviewCandidacy();
         }
         return RatisTransport.messageOf(reply);
+    }
+
+    /** Ratis forgets every change of members from a request's first index on, even those that stay in its log. */
+    private AppendEntriesRequestProto withoutEntriesHeld(AppendEntriesRequestProto request) {
+        List<LogEntryProto> entries = request.getEntriesList();
+        int held = 0;
+        while (held < entries.size()
+                && replica.division().getRaftLog().contains(TermIndex.valueOf(entries.get(held)))) {
+            held++;
+        }
+        return held == 0
+                ? request
+                : request.toBuilder().setPreviousLog(TermIndex.valueOf(entries.get(held - 1)).toProto()).clearEntries()
+                        .addAllEntries(entries.subList(held, entries.size())).build();
+    }
+
+    /**
+     * Ratis notes a request's changes of members, and forgets them again as it cuts its log. So the first entry makes
+     * the cut alone, and commits nothing, or it could not be offered again with the rest.
+     */
+    private AppendEntriesReplyProto replaceTail(AppendEntriesRequestProto request) throws IOException {
+        AppendEntriesReplyProto cut = Peers.await(offer(request.toBuilder().clearEntries()
+                .addEntries(request.getEntries(0)).setLeaderCommit(RaftLog.INVALID_LOG_INDEX).build()));
+        if (cut.getResult() != AppendResult.SUCCESS) {
+            return cut;
+        }
+        makeTruncationDurable(request.getPreviousLog().getIndex());
+        return Peers.await(offer(request));
     }
 
     private CompletableFuture<AppendEntriesReplyProto> offer(AppendEntriesRequestProto request) {

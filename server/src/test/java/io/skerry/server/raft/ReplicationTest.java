@@ -277,6 +277,44 @@ class ReplicationTest {
     }
 
     @Test
+    void aFormerLeaderWhoseLogIsCutShortLearnsOfTheVotersThatCameMeanwhile() throws Exception {
+        List<Node> nodes = voters.start(4, 3);
+        Node old = nodes.getFirst();
+        Node newcomer = nodes.getLast();
+        old.cutOff();
+        long end = old.host.replica(0).nextIndex();
+        var _ = async(() -> old.add("unknown"));
+        await(() -> old.host.replica(0).nextIndex() > end);
+
+        List<Id> all = nodes.stream().map(node -> node.id).toList();
+        await(() -> nodes.stream().skip(1).anyMatch(node -> node.host.steer(0, all, false)));
+        newcomer.add("a");
+        old.reconnect();
+        await(() -> old.holds("a") == 1);
+
+        assertThat(old.host.replica(0).members().voters()).containsExactlyInAnyOrderElementsOf(all);
+    }
+
+    @Test
+    void aLeaderElectedInTheMiddleOfARemovalGoesOnSteering() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node leader = nodes.getFirst();
+        Replica replica = leader.host.replica(0);
+        leader.cutOff();
+        nodes.getLast().cutOff();
+        assertRefused(() -> leader.host.steer(0, List.of(leader.id, nodes.get(1).id), true), Refusal.UNAVAILABLE,
+                "could not remove");
+        assertThat(replica.members().former()).hasSize(3);
+
+        leader.reconnect();
+        await(() -> replica.leads() && !replica.steering().involves(nodes.getLast().id));
+        nodes.getLast().reconnect();
+        voters.steerTo(nodes);
+
+        assertThat(nodes.getLast().add("a")).isEqualTo(1);
+    }
+
+    @Test
     void aNodeThatHandsOverVotesAndNeverLeadsAgain() throws Exception {
         List<Node> nodes = voters.start(3, 3);
         Node leaving = nodes.getFirst();
