@@ -125,6 +125,10 @@ final class LogRecovery {
         }
         try (DiskFile file = disk.openForWriting(segment.file())) {
             file.truncate(scan.intactBytes());
+            if (next - 1 > applied) {
+                // After a failed sync the kernel shows bytes that it will never write, unless they are written again.
+                file.write(scan.intact(), 0);
+            }
             // Even if nothing was cut: a killed process leaves entries unsynced, and Ratis would commit them so.
             file.sync();
         }

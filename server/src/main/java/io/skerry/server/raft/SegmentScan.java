@@ -61,6 +61,10 @@ final class SegmentScan {
         return intactBytes;
     }
 
+    ByteBuffer intact() {
+        return ByteBuffer.wrap(bytes, 0, intactBytes);
+    }
+
     /** The index of the first entry that is damaged or absent. */
     long nextIndex() {
         return nextIndex;

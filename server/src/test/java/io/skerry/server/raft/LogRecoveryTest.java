@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.disk.Disk;
+import io.skerry.server.disk.DiskFile;
+import io.skerry.server.disk.FaultyDisk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -119,6 +121,22 @@ class LogRecoveryTest {
         assertThat(count(hosts.start(crashImage(files.root(), temp.resolve("again"))).group(0), "a"))
                 .isEqualTo(COMMANDS);
         assertThat(hosts.counted("torn.tails")).isZero();
+    }
+
+    @Test
+    void anEntryWhoseSyncFailedIsWrittenAgainBeforeItIsKept() throws IOException {
+        Files.write(open, Arrays.copyOf(intact, ENDS[LAST - 1]));
+        FaultyDisk disk = new FaultyDisk(SEED);
+        try (DiskFile file = disk.openForWriting(open)) {
+            file.write(ByteBuffer.wrap(intact, ENDS[LAST - 1], ENDS[LAST] - ENDS[LAST - 1]), ENDS[LAST - 1]);
+            disk.failNextSync();
+            assertThatThrownBy(file::sync).isInstanceOf(IOException.class);
+        }
+
+        new LogRecovery(disk, files, FLUSHED, new SimpleMeterRegistry().counter("torn")).run();
+        disk.cutPower();
+
+        assertThat(open).hasBinaryContent(Arrays.copyOf(intact, ENDS[LAST]));
     }
 
     @Test
