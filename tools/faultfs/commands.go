@@ -22,6 +22,7 @@ answered by one line: "ok" and its results, or "error" and why, with tabs betwee
   hold                     lets operations wait after an armed cut, until "cut" fails them
   await MILLIS             waits for a cut, and gives the operation at which it struck, if it has
   on SEED                  restores the power, and gives the fate of all that was pending
+    resume                   ends a cut as if only the processes had died: all that was pending still is
   sync                     makes everything durable
   fail N OPS PATTERN       fails the next N such operations with EIO
   refuse N OPS PATTERN     fails them with ENOSPC
@@ -96,12 +97,14 @@ func (d *disk) execute(line string, forget func(name string)) (results []string,
 		if d.cutAt != "" {
 			results = []string{d.cutAt}
 		}
-	case "on":
+	case "on", "resume":
 		if d.cutAt == "" || d.holding {
 			return nil, errors.New("the power has not been cut, or operations are held")
 		}
-		if seed := a.number(-1 << 63); a.err == nil {
-			results = d.powerOn(seed, forget)
+		if command == "resume" {
+			d.restart(command, d.renumber, forget)
+		} else if seed := a.number(-1 << 63); a.err == nil {
+			d.restart(command, func() { results = d.cut(rand.New(rand.NewSource(seed))) }, forget)
 		}
 	case "sync":
 		if d.cutAt != "" {
@@ -154,10 +157,10 @@ func (d *disk) count(s selector) (total int64) {
 	return total
 }
 
-func (d *disk) powerOn(seed int64, forget func(name string)) []string {
+func (d *disk) restart(how string, change func(), forget func(name string)) {
 	outdated := sortedNames(d.nodes[rootID])
 	d.staleID = d.lastID
-	report := d.cut(rand.New(rand.NewSource(seed)))
+	change()
 	outdated = append(outdated, sortedNames(d.nodes[rootID])...)
 	// The kernel first waits for operations in the root, and they for the lock.
 	d.Unlock()
@@ -166,6 +169,5 @@ func (d *disk) powerOn(seed int64, forget func(name string)) []string {
 	}
 	d.Lock()
 	d.cutAt = ""
-	d.note(operation{"power", "on"})
-	return report
+	d.note(operation{"power", how})
 }

@@ -230,6 +230,20 @@ func (t *tree) revive(dir *node, random *rand.Rand, report []string) []string {
 	return report
 }
 
+// renumber gives new ids as cut does, closes every file, and loses nothing.
+func (t *tree) renumber() {
+	old := t.nodes
+	t.nodes = map[uint64]*node{rootID: old[rootID]}
+	for id, n := range old {
+		if id != rootID {
+			t.lastID++
+			n.id, n.opens = t.lastID, 0
+			t.nodes[n.id] = n
+			t.dropIfUnused(n)
+		}
+	}
+}
+
 func sortedNames(dir *node) []string {
 	names := make([]string, 0, len(dir.entries))
 	for name := range dir.entries {

@@ -104,6 +104,11 @@ public final class FaultFs implements AutoCloseable {
         return send("on " + seed);
     }
 
+    /** Ends a cut as if only the process had been killed: all that was pending is still seen, and still pending. */
+    public void resume() {
+        send("resume");
+    }
+
     /** Makes everything durable. */
     public void sync() {
         send("sync");

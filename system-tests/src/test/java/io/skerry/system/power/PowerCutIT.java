@@ -1,0 +1,238 @@
+package io.skerry.system.power;
+
+import static io.skerry.system.power.Phase.CHECKPOINT_INSTALL;
+import static io.skerry.system.power.Phase.COMPACTION;
+import static io.skerry.system.power.Phase.FIRST_START;
+import static io.skerry.system.power.Phase.PURGE;
+import static io.skerry.system.power.Phase.QUORUM_RECOVERY;
+import static io.skerry.system.power.Phase.REAPING;
+import static io.skerry.system.power.Phase.REPAIR;
+import static io.skerry.system.power.Phase.RESTART;
+import static io.skerry.system.power.Phase.SNAPSHOT;
+import static io.skerry.system.power.Phase.SWEEPING;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.skerry.server.disk.Disk;
+import io.skerry.server.node.Recovery;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Cuts the power of real nodes, so that their segments, Raft logs and RocksDB lose what was not synced. They must start
+ * again by themselves, and have every change that was acknowledged.
+ *
+ * <p>{@code -Dcuts=N} asks for at least so many, a tenth of them in clusters. {@code -Dseed=N} repeats the choices,
+ * though not the timing of threads.
+ */
+@Tag("slow")
+@Timeout(value = 6, unit = TimeUnit.HOURS)
+class PowerCutIT {
+    private static final int CUTS = Integer.getInteger("cuts", 0);
+    private static final Phase[] ALONE = {FIRST_START, RESTART, COMPACTION, SNAPSHOT, PURGE, REAPING, SWEEPING};
+    private static final Phase[] TOGETHER = {CHECKPOINT_INSTALL, REPAIR, QUORUM_RECOVERY};
+    private static final int CUTS_OF_A_LONE_NODE = 40;
+    private static final int CUTS_OF_A_CLUSTER = 25;
+    /** So that a phase which no cut can reach any more fails the test. */
+    private static final int SPARE_CUTS = 150;
+    private static final int LOG_SHOWN_CHARS = 100_000;
+    private static final Duration UPKEEP_STARTS = Duration.ofMillis(700);
+    private static final Duration CATCHING_UP_STARTS = Duration.ofSeconds(3);
+
+    private final long seed = Long.getLong("seed", new Random().nextLong());
+    private final Random random = new Random(seed);
+    private final Tally tally = new Tally();
+
+    @TempDir
+    private Path folder;
+    private Rack rack;
+
+    @Test
+    void aLoneNodeLosesNothing() throws Exception {
+        run("a lone node", CUTS - CUTS / 10, ALONE, wanted -> {
+            PoweredNode node = rack.addNode();
+            do {
+                cutStart(node);
+            } while (!node.everStarted() && random.nextInt(3) > 0);
+            for (int end = tally.cuts() + CUTS_OF_A_LONE_NODE; tally.cuts() < end && wanted.getAsBoolean();) {
+                cutAlone(node);
+            }
+            node.start();
+            rack.audit(node);
+            rack.scrub(node);
+        });
+    }
+
+    @Test
+    void threeNodesLoseNothing() throws Exception {
+        run("three nodes", CUTS / 10, TOGETHER, _ -> {
+            List<PoweredNode> nodes = formCluster();
+            int end = tally.cuts() + Math.min(CUTS_OF_A_CLUSTER, CUTS / 10 - tally.cuts());
+            cutAll(nodes);
+            while (tally.cuts() < end || (tally.missed(REPAIR).isPresent() && tally.cuts() < SPARE_CUTS)) {
+                Collections.shuffle(nodes, random);
+                if (tally.cuts() < end && random.nextBoolean()) {
+                    cutAll(nodes);
+                } else {
+                    cutOne(nodes.get(0), nodes.get(1));
+                }
+            }
+            rack.scrub(nodes.getFirst());
+            recoverQuorum(nodes);
+        });
+    }
+
+    private interface Life {
+        void live(BooleanSupplier moreCutsWanted) throws Exception;
+    }
+
+    /** Goes through new clusters until there have been enough cuts, and one in each of the phases. */
+    private void run(String what, int cuts, Phase[] phases, Life life) throws Exception {
+        System.out.println("Power cuts of " + what + ": seed " + seed);
+        BooleanSupplier wanted = () -> tally.cuts() < cuts
+                || (tally.missed(phases).isPresent() && tally.cuts() < SPARE_CUTS);
+        PrintStream console = System.err;
+        Path log = Files.createDirectories(Path.of("target")).resolve("power-cuts-" + seed + ".log");
+        do {
+            // A dying node has much to say, which matters only if something is then wrong.
+            PrintStream lines = new PrintStream(log.toFile(), UTF_8);
+            System.setErr(lines);
+            rack = new Rack(folder, random, tally);
+            try {
+                life.live(wanted);
+            } catch (Exception | AssertionError e) {
+                String said = Files.readString(log).replaceAll("\n\tat .*", "");
+                console.println(rack.history() + "\n" + said.substring(Math.max(0, said.length() - LOG_SHOWN_CHARS)));
+                throw new AssertionError("With seed " + seed + ", after " + tally, e);
+            } finally {
+                rack.close();
+                System.setErr(console);
+                lines.close();
+            }
+            System.out.println("Power cuts of " + what + ": " + tally);
+        } while (wanted.getAsBoolean());
+        assertThat(tally.missed(phases)).as("a phase that no cut struck").isEmpty();
+        assertThat(tally.count(Rack.ACKNOWLEDGED)).isPositive();
+    }
+
+    private void cutStart(PoweredNode node) throws Exception {
+        rack.cut(node, oneOf(Aim.ANYWHERE, Aim.SYNC, Aim.NAME), node::start);
+    }
+
+    private void cutAlone(PoweredNode node) throws Exception {
+        Phase target = tally.missed(ALONE).filter(phase -> phase != FIRST_START && random.nextInt(4) > 0)
+                .orElseGet(() -> oneOf(ALONE));
+        if (target == RESTART) {
+            do {
+                cutStart(node);
+            } while (random.nextInt(3) == 0);
+            return;
+        }
+        node.start();
+        rack.audit(node);
+        if (random.nextInt(12) == 0) {
+            rack.scrub(node);
+        }
+        switch (target) {
+            case COMPACTION -> cutUpkeep(node, oneOf(Aim.SEGMENTS, Aim.DEAD_SEGMENT, Aim.INDEX));
+            case REAPING, SWEEPING -> cutUpkeep(node, Aim.LOG);
+            // A node flushes and purges after some hundred changes, and when it stops.
+            case SNAPSHOT, PURGE -> rack.cut(node, target == PURGE ? Aim.PURGE : Aim.ROWS, () -> {
+                rack.work(node, random.nextInt(4) == 0 ? 120 : 10);
+                node.stop();
+            });
+            default -> rack.cut(node, oneOf(Aim.ANYWHERE, Aim.SYNC), () -> rack.work(node, 100));
+        }
+    }
+
+    private void cutUpkeep(PoweredNode node, Aim aim) throws Exception {
+        rack.work(node, 12);
+        Thread.sleep(random.nextInt(200)); // reaping comes first, then sweeping, then compaction
+        rack.cut(List.of(node), aim, UPKEEP_STARTS, () -> {});
+    }
+
+    /** The third node makes the cluster take on voters, each through a checkpoint. */
+    private List<PoweredNode> formCluster() throws Exception {
+        PoweredNode first = rack.addNode();
+        first.start();
+        rack.work(first, 20);
+        PoweredNode second = rack.addNode();
+        second.start();
+        PoweredNode third = rack.addNode();
+        do {
+            rack.cut(List.of(third), Aim.CHECKPOINT, CATCHING_UP_STARTS, third::start);
+        } while (tally.missed(CHECKPOINT_INSTALL).isPresent() && tally.cuts() < SPARE_CUTS);
+        third.start();
+        rack.awaitHealth(first);
+        rack.audit(third);
+        return new ArrayList<>(List.of(first, second, third));
+    }
+
+    private void cutAll(List<PoweredNode> nodes) throws Exception {
+        rack.cut(nodes, oneOf(Aim.ANYWHERE, Aim.SYNC), Duration.ZERO, () -> rack.work(oneOf(nodes), 50));
+        Collections.shuffle(nodes, random);
+        for (PoweredNode node : nodes) {
+            node.start();
+        }
+        rack.audit(oneOf(nodes));
+    }
+
+    /** The victim misses some changes, and loses its power again while it catches up. */
+    private void cutOne(PoweredNode victim, PoweredNode survivor) throws Exception {
+        rack.cut(victim, oneOf(Aim.ANYWHERE, Aim.SYNC), () -> rack.work(victim, 50));
+        rack.audit(survivor);
+        Aim aim = tally.missed(REPAIR).isPresent() ? Aim.SEGMENTS
+                : oneOf(Aim.SEGMENTS, Aim.CHECKPOINT, Aim.LOG, Aim.LOG_TRUNCATION);
+        rack.work(survivor, aim == Aim.CHECKPOINT ? 300 : 15);
+        rack.audit(survivor);
+        victim.start();
+        rack.cut(List.of(victim), aim, CATCHING_UP_STARTS, () -> {});
+        victim.start();
+        rack.audit(victim);
+        rack.awaitHealth(victim);
+    }
+
+    /** With all the folders, and a copy of everything on the heir, this may lose nothing either. */
+    private void recoverQuorum(List<PoweredNode> nodes) throws Exception {
+        rack.cut(nodes, Aim.SOON, Duration.ZERO, () -> {});
+        PoweredNode heir = nodes.getFirst();
+        Rack.Activity recover = () -> {
+            try (Recovery recovery = Recovery.prepare(Disk.LOCAL, heir.data(),
+                    nodes.stream().skip(1).map(PoweredNode::data).toList(), Instant.now())) {
+                assertThat(recovery.cost().lostBuckets()).isEmpty();
+                recovery.carryOut();
+            }
+        };
+        while (Stream.of("recovery", "metadata.before-recovery").map(heir.data()::resolve).noneMatch(Files::exists)) {
+            rack.cut(heir, oneOf(Aim.RECOVERY_DRAFT, Aim.RECOVERY_DECIDED), recover);
+        }
+        heir.start();
+        rack.audit(heir);
+        rack.cut(heir, Aim.ANYWHERE, () -> rack.work(heir, 50));
+        heir.start();
+        rack.audit(heir);
+    }
+
+    @SafeVarargs
+    private <T> T oneOf(T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    private PoweredNode oneOf(List<PoweredNode> nodes) {
+        return nodes.get(random.nextInt(nodes.size()));
+    }
+}
