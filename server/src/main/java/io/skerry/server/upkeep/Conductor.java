@@ -54,8 +54,11 @@ final class Conductor {
 
     /** A node is revived by answering, not by calling: one that cannot be called holds nothing that can be read. */
     private boolean buryOrRevive(ControlState state) {
-        for (NodeRecord node : state.topology().nodes()) {
-            if (node.state() == NodeState.ACTIVE && isGone(node, state.topology())) {
+        List<NodeRecord> nodes = state.topology().nodes();
+        // The last active node cannot be buried, and to insist would keep the dead from ever being revived.
+        boolean mayBury = nodes.stream().filter(node -> node.state() == NodeState.ACTIVE).count() > 1;
+        for (NodeRecord node : nodes) {
+            if (mayBury && node.state() == NodeState.ACTIVE && isGone(node, state.topology())) {
                 cluster.submit(new ControlCommand.ChangeNode(node.id(), NodeState.ACTIVE, NodeState.DEAD));
                 LOG.warn("Node {} is taken for dead: what it held is rebuilt on the others", node.label());
                 return true;
