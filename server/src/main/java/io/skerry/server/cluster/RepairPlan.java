@@ -91,7 +91,7 @@ public final class RepairPlan {
         boolean complete = !waiting && pieces.size() == shape.pieces();
         if (!keepsItsCode()) {
             Blob converted = blob.withPieces(shape.dataPieces(), pieces);
-            boolean asSafe = !waiting && (complete || spares(converted) >= Math.max(0, spares(blob)));
+            boolean asSafe = !waiting && (complete || spares(converted) >= sparesToConvert());
             return asSafe ? outcome(converted, complete && ideal) : outcome(blob, false);
         }
         boolean mayDrop = complete && kept.stream().allMatch(piece -> reach.isUp(siteOf(piece).node()));
@@ -130,7 +130,7 @@ public final class RepairPlan {
             shape = topology.copiesFor(settings.protection());
             return choose(this::isWritable);
         }
-        waiting = !keepsItsCode() && standIns.size() - shape.dataPieces() < Math.max(0, spares(blob));
+        waiting = !keepsItsCode() && standIns.size() - shape.dataPieces() < sparesToConvert();
         return waiting ? List.of() : standIns;
     }
 
@@ -185,6 +185,11 @@ public final class RepairPlan {
 
     private boolean keepsItsCode() {
         return blob.dataPieces() == shape.dataPieces();
+    }
+
+    /** A conversion gives up the pieces on nodes that may return too, which is never worth it for no spare at all. */
+    private int sparesToConvert() {
+        return Math.max(Math.min(1, shape.sparePieces()), spares(blob));
     }
 
     private boolean hasPieceToEvacuate() {

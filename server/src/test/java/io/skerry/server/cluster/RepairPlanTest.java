@@ -157,6 +157,19 @@ class RepairPlanTest {
     }
 
     @Test
+    void piecesThatMayReturnAreNotGivenUpForASingleCopy() {
+        store(3, coded(2, 1));
+        fleet.set(holder(0), NodeState.DEAD);
+        RepairPlan plan = plan();
+
+        assertThat(plan.after(written(plan).subList(0, 1)).blob()).isEqualTo(blob);
+        assertThat(plan.after(written(plan)).blob().pieces()).hasSize(2);
+
+        fleet.down.add(holder(1));
+        assertThat(plan().writes()).isEmpty();
+    }
+
+    @Test
     void failingRepairsAmidChangesNeverCostProtectionAndEndWithEveryPieceInPlace() {
         for (int run = 0; run < 100; run++) {
             fleet = new Fleet();
