@@ -171,16 +171,9 @@ public final class Bucket {
 
     /** A failure may leave some keys deleted. */
     void deleteAll(List<String> names) {
-        List<List<ShardCommand>> batches = Shard.deletionsOf(names, name -> name,
-                some -> new ShardCommand.DeleteObjects(some, Precondition.NONE));
-        for (int batch = 0; batch < batches.size(); batch++) {
-            List<ShardCommand> commands = new ArrayList<>();
-            for (ShardCommand command : batches.get(batch)) {
-                commands.add(Requests.tie(command,
-                        batch == batches.size() - 1 && commands.size() == batches.get(batch).size() - 1));
-            }
-            submitTogether(commands);
-        }
+        Requests.tieAll(
+                Shard.deletionsOf(names, name -> name, some -> new ShardCommand.DeleteObjects(some, Precondition.NONE)))
+                .forEach(this::submitTogether);
     }
 
     /** The same goes for this. */

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.skerry.api.Precondition;
 import io.skerry.server.kv.Snapshot;
 import io.skerry.server.namespace.BucketView;
+import io.skerry.server.namespace.Request;
 import io.skerry.server.namespace.ShardCommand;
+import io.skerry.server.namespace.ShardCommand.Role;
 import io.skerry.server.raft.Group;
 import io.skerry.server.raft.Query;
 import java.time.Instant;
@@ -68,6 +70,22 @@ class ShardTest {
         assertThatThrownBy(() -> shard.submitTogether(1, commands, results)).hasMessageContaining("moving");
         assertThat(shard.submitTogether(1, commands, results)).hasSize(3);
         assertThat(weights).containsExactly(1, 2, 3, 2);
+    }
+
+    @Test
+    void theCommandThatLeavesARequestDoneIsSentAloneAfterTheOthers() {
+        assertThat(rolesOfDeleting(1)).containsExactly(List.of(Role.LAST));
+        assertThat(rolesOfDeleting(3 * ShardCommand.MAX_KEYS)).containsExactly(List.of(Role.STEP, Role.STEP),
+                List.of(Role.LAST));
+        assertThat(rolesOfDeleting(0)).isEmpty();
+    }
+
+    private static List<List<Role>> rolesOfDeleting(int keys) {
+        List<List<ShardCommand>> batches = Shard.deletionsOf(Collections.nCopies(keys, "key"), key -> key,
+                some -> new ShardCommand.DeleteObjects(some, Precondition.NONE));
+        return Requests.under(new Request(1, 1, 1), false, () -> Requests.tieAll(batches)).stream()
+                .map(batch -> batch.stream().map(command -> ((ShardCommand.Requested) command).role()).toList())
+                .toList();
     }
 
     private void deleteAll(List<String> keys) {
