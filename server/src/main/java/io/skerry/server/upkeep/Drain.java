@@ -1,6 +1,7 @@
 package io.skerry.server.upkeep;
 
 import io.skerry.server.cluster.ControlState;
+import io.skerry.server.cluster.Mirror;
 import io.skerry.server.control.NodeRecord;
 import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.ShardCommand;
@@ -26,7 +27,7 @@ final class Drain {
         this.catalog = catalog;
         this.node = node;
         this.epochs = new Epochs(pace.epoch());
-        this.knownAtNanos = System.nanoTime() + pace.epoch().toNanos();
+        this.knownAtNanos = System.nanoTime() + Math.max(pace.epoch().toNanos(), Mirror.TRUST_NANOS);
     }
 
     boolean isOver(ControlState state) {

@@ -127,6 +127,10 @@ final class Repairer {
         Item<?> bucket = lane.bucket();
         Pass pass = lane.pass();
         long epoch = bucket.read(BucketView::liveBucket).epoch();
+        // A drain fences late writes by their epoch, so the places must be no older than the epoch is.
+        if (catalog.state().generationOf(lane.record()) != bucket.state().generationOf(lane.record())) {
+            return true;
+        }
         List<Chunk> queued = bucket.read(view -> view.queuedChunks(lane.urgency(), pass.next, BATCH + 1));
         List<Repair> repairs = new ArrayList<>();
         for (long bytes = 0; repairs.size() < Math.min(queued.size(), BATCH) && bytes < BATCH_BYTES;) {
