@@ -40,7 +40,8 @@
     <nullaway.extra/>
     <!-- A module that needs more than the standard ones names them here. -->
     <compiler.modules>--add-modules=java.base</compiler.modules>
-    <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+    <!-- The last two let the simulation schedule virtual threads itself, and leave crashed ones behind. -->
+    <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.lang=ALL-UNNAMED -Djdk.trackAllThreads=false</argLine>
     <system.tests>!slow</system.tests>
   </properties>
 

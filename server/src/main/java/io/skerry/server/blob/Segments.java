@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.NavigableMap;
@@ -13,6 +14,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +35,8 @@ final class Segments implements AutoCloseable {
     private final Disk disk;
     private final Path dir;
     private final NavigableMap<Integer, Segment> all = new ConcurrentSkipListMap<>();
-    private final Set<Segment> reclaimable = ConcurrentHashMap.newKeySet();
+    private final Set<Segment> reclaimable = new ConcurrentSkipListSet<>(
+            Comparator.comparingInt(segment -> segment.number));
     private final Set<Integer> abandoned = ConcurrentHashMap.newKeySet();
     private final AtomicLong usedBytes = new AtomicLong();
 
@@ -102,7 +105,7 @@ final class Segments implements AutoCloseable {
         }
     }
 
-    /** The dead and mostly dead segments before the given one. */
+    /** The dead and mostly dead segments before the given one, oldest first. */
     Stream<Segment> reclaimableBefore(int number) {
         return reclaimable.stream().filter(segment -> segment.number < number);
     }

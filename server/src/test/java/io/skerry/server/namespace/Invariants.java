@@ -3,60 +3,71 @@ package io.skerry.server.namespace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.kv.Cursor;
+import io.skerry.server.kv.MemoryRows;
+import io.skerry.server.kv.Rows;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Checks the promises in the package's documentation against the raw rows. */
-final class Invariants {
-    private final TestShard shard;
+public final class Invariants {
+    private final MemoryRows rows;
+    private final BucketView view;
     private final Map<Id, Long> uses = new HashMap<>();
     private final Map<Id, Long> usedBytes = new HashMap<>();
     private final Set<Id> ownedStreams = new HashSet<>();
 
-    private Invariants(TestShard shard) {
-        this.shard = shard;
+    private Invariants(MemoryRows rows, long bucket) {
+        this.rows = rows;
+        this.view = new BucketView(rows, bucket);
     }
 
     static void check(TestShard shard) {
-        Invariants invariants = new Invariants(shard);
+        check(shard.rows, TestShard.BUCKET);
+    }
+
+    public static void check(MemoryRows rows, long bucket) {
+        Invariants invariants = new Invariants(rows, bucket);
         invariants.checkTree();
         invariants.checkReferences();
+        invariants.checkQueues();
     }
 
     private void checkTree() {
-        BucketView view = shard.view();
         Map<Long, Long> entries = new HashMap<>();
         Map<Long, Integer> names = new HashMap<>();
-        shard.table('e').forEach((key, value) -> {
+        table('e').forEach((key, value) -> {
             Decoder in = new Decoder(key, Long.BYTES + 1);
             long directory = in.fixed();
             byte[] name = in.rest();
             Entry entry = Entry.read(new Decoder(value));
             entries.merge(directory, 1L, Long::sum);
             names.merge(entry.inode(), 1, Integer::sum);
-            assertThat(shard.rows.get(view.keys.cookie(directory, entry.cookie()))).isEqualTo(name);
+            assertThat(rows.get(view.keys.cookie(directory, entry.cookie()))).isEqualTo(name);
             if (view.inode(entry.inode()) instanceof Inode.Directory child) {
                 assertThat(name).endsWith((byte) '/');
                 assertThat(child.parent()).isEqualTo(directory);
                 assertThat(child.entries() > 0 || child.object() != null).as("marked or not empty").isTrue();
             }
         });
-        assertThat(shard.table('c')).hasSameSizeAs(shard.table('e'));
+        assertThat(table('c')).hasSameSizeAs(table('e'));
         each('h', HistoryRow::read).forEach(row -> names.merge(row.inode(), 1, Integer::sum));
-        assertThat(shard.table('h')).hasSize((int) view.bucket().historyRows);
+        assertThat(table('h')).hasSize((int) view.bucket().historyRows);
         assertThat(each('h', HistoryRow::read)).filteredOn(row -> row.version().isNull())
-                .hasSize(shard.table('n').size());
+                .hasSize(table('n').size());
         assertThat(view.bucket().partBytes)
                 .isEqualTo(each('u', UploadRow::read).stream().mapToLong(UploadRow::bytes).sum());
         Set<Long> unlinked = new HashSet<>();
-        shard.table('i').forEach((key, value) -> {
+        table('i').forEach((key, value) -> {
             long number = Keys.lastNumber(key);
             Inode inode = Inode.read(new Decoder(value));
             int links = names.getOrDefault(number, 0);
@@ -77,7 +88,7 @@ final class Invariants {
     private void checkExtents(Content.Ranges ranges, long size) {
         long end = 0;
         long stored = 0;
-        try (Cursor cursor = shard.rows.scanPrefix(shard.view().keys.extents(ranges.stream()))) {
+        try (Cursor cursor = rows.scanPrefix(view.keys.extents(ranges.stream()))) {
             while (cursor.next()) {
                 Extent extent = Extent.at(cursor);
                 assertThat(extent.start()).isGreaterThanOrEqualTo(end);
@@ -110,7 +121,7 @@ final class Invariants {
             }
         }
 
-        shard.table('k').forEach((key, value) -> {
+        table('k').forEach((key, value) -> {
             ChunkRow row = ChunkRow.read(new Decoder(value));
             assertThat(row.references()).isEqualTo(Objects.requireNonNullElse(uses.remove(idIn(key)), 0L));
             assertThat(row.usedBytes()).isEqualTo(usedBytes.getOrDefault(idIn(key), 0L));
@@ -119,9 +130,18 @@ final class Invariants {
             }
         });
         assertThat(uses).as("uses of chunks without a row").isEmpty();
-        shard.table('x').keySet().forEach(key -> assertThat(ownedStreams).contains(idIn(key)));
-        assertThat(shard.view().bucket().garbage).isEqualTo(garbage.size());
-        assertThat(shard.view().bucket().stagedStreams).isEqualTo(shard.table('w').size());
+        table('x').keySet().forEach(key -> assertThat(ownedStreams).contains(idIn(key)));
+        assertThat(view.bucket().garbage).isEqualTo(garbage.size());
+        assertThat(view.bucket().stagedStreams).isEqualTo(table('w').size());
+    }
+
+    private void checkQueues() {
+        Map<Urgency, Long> lanes = each('k', ChunkRow::read).stream().map(ChunkRow::queued).filter(Objects::nonNull)
+                .collect(Collectors.groupingBy(urgency -> urgency, Collectors.counting()));
+        assertThat(view.bucket().repairs).isEqualTo(lanes);
+        assertThat(table('q').keySet().stream().map(key -> view.chunk(Keys.lastId(key)).queued())
+                .collect(Collectors.groupingBy(urgency -> urgency, Collectors.counting()))).isEqualTo(lanes);
+        assertThat(view.bucket().receipts).isEqualTo(table('r').size());
     }
 
     private void count(Content content) {
@@ -134,7 +154,12 @@ final class Invariants {
     }
 
     private <T> List<T> each(char table, Function<Decoder, T> reader) {
-        return shard.table(table).values().stream().map(value -> reader.apply(new Decoder(value))).toList();
+        return table(table).values().stream().map(value -> reader.apply(new Decoder(value))).toList();
+    }
+
+    private SortedMap<byte[], byte[]> table(char table) {
+        byte[] prefix = new Encoder().fixed(view.keys.bucket()).tag(table).toBytes();
+        return rows.asMap().subMap(prefix, Rows.endOf(prefix));
     }
 
     private static Id idIn(byte[] key) {
