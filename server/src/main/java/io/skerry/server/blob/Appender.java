@@ -1,9 +1,11 @@
 package io.skerry.server.blob;
 
+import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.DiskFile;
+import io.skerry.server.disk.Stalls;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Appender {
     /** Small enough to stay in the processor's cache between the copy in and the kernel's copy out. */
     private static final int STAGING_BYTES = 512 << 10;
+    private static final int MAX_FAILURES_IN_A_ROW = 3;
 
     private final Disk disk;
     private final Id cluster;
@@ -30,6 +33,8 @@ final class Appender {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
+    private final Stalls stalls = new Stalls();
+    private int failuresInARow;
     private volatile Segment head;
     private DiskFile file;
     /** The next segment may exist already, so the head takes nothing more. */
@@ -52,6 +57,10 @@ final class Appender {
 
     Segment head() {
         return head;
+    }
+
+    boolean isSlow() {
+        return stalls.isSlow() || sync.isSlow();
     }
 
     /** Writes a piece and makes it readable. Returns the address that must be synced for it to be durable. */
@@ -146,6 +155,7 @@ final class Appender {
     private void write(RecordHeader header, List<byte[]> frames) {
         long position = head.sizeBytes;
         StoredPiece stored = header.stored();
+        boolean timed = stalls.begin();
         try {
             staging.clear().put(header.encode(end()));
             for (int frame = 0; stored != null && frame < stored.piece().frames(); frame++) {
@@ -158,10 +168,21 @@ final class Appender {
             position += writeStaged(position);
         } catch (IOException e) {
             removePartialRecord();
-            throw space.refusalFor(e, header.recordBytes());
+            throw failed(e, header.recordBytes());
+        } finally {
+            stalls.end(timed);
         }
+        failuresInARow = 0;
         space.consume(header.recordBytes());
         segments.setSize(head, position);
+    }
+
+    private StoreException failed(IOException cause, long wantedBytes) {
+        StoreException refusal = space.refusalFor(cause, wantedBytes);
+        if (refusal.refusal() != Refusal.OUT_OF_SPACE && ++failuresInARow >= MAX_FAILURES_IN_A_ROW) {
+            sync.fail("its writes keep failing", cause);
+        }
+        return refusal;
     }
 
     private int writeStaged(long position) throws IOException {
@@ -210,7 +231,7 @@ final class Appender {
             rolling = true;
             return disk.create(segments.path(number));
         } catch (IOException e) {
-            throw space.refusalFor(e, 1);
+            throw failed(e, 1);
         }
     }
 }

@@ -141,6 +141,7 @@ final class Compactor {
         } catch (IOException e) {
             unreadable.put(source, System.nanoTime());
             problems.report(source, "cannot read " + source + " to compact it: " + e.getMessage());
+            problems.wantScrubFor(source);
         }
         settle();
         return true;
@@ -175,6 +176,7 @@ final class Compactor {
         int bodySummary = FrameChecksums.of(piece, frames).summary();
         if (bodySummary != stored.checksums().summary()) {
             problems.damaged(stored);
+            problems.wantScrubFor(stored.key());
         }
         appender.appendCopy(stored, bodySummary, frames);
         copiedBytes.increment(stored.recordBytes());

@@ -16,6 +16,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ public final class Device implements AutoCloseable {
     /** With this many pieces waiting for the index, writers do its work. */
     private static final int MAX_RECENT_PIECES = 16_384;
 
+    private final Opening opening;
     private final Id id;
     private final Durability durability;
     private final Problems problems;
@@ -48,14 +50,19 @@ public final class Device implements AutoCloseable {
 
     private final ReentrantLock upkeep = new ReentrantLock();
     private volatile boolean writtenSinceUpkeep;
+    private volatile boolean hasLostFiles;
     private boolean closed;
 
+    private record Opening(Disk disk, Path dir, Id cluster, DeviceOptions options) {}
+
     private Device(Disk disk, Path dir, Id cluster, DeviceOptions options, MeterRegistry metrics) throws IOException {
+        this.opening = new Opening(disk, dir, cluster, options);
         this.id = DeviceFile.claim(disk, dir, cluster);
         this.durability = options.durability();
         this.metrics = metrics;
         problems = new Problems(dir);
         Recovery.Result recovered = Recovery.run(disk, dir, cluster, id, problems);
+        problems.wantScrubForAll();
         segments = recovered.segments();
         index = recovered.index();
         space = new Space(disk, dir, options.reserveBytes());
@@ -104,6 +111,15 @@ public final class Device implements AutoCloseable {
     /** False once a sync has failed, or the device is closed. It may still be read. */
     public boolean isInService() {
         return sync.isInService();
+    }
+
+    /** Whether a read, a write or a sync is taking seconds, or lately did. */
+    public boolean isSlow() {
+        return isSlowToRead() || appender.isSlow();
+    }
+
+    public boolean isSlowToRead() {
+        return segments.reads().isSlow();
     }
 
     public Id id() {
@@ -155,7 +171,7 @@ public final class Device implements AutoCloseable {
     /** Returns null if there is no such piece. The caller closes the reader. */
     public @Nullable PieceReader open(PieceKey key) {
         long triedAddress = -1;
-        for (StoredPiece stored = index.find(key); stored != null; stored = index.find(key)) {
+        for (StoredPiece stored = locate(key); stored != null; stored = locate(key)) {
             if (stored.address() == triedAddress) {
                 throw PieceReader.damaged(stored, problems);
             }
@@ -237,6 +253,43 @@ public final class Device implements AutoCloseable {
         return problems.list();
     }
 
+    /** Reads all of the index, and looks for each segment's file. What it finds, {@link #reopen} mends. */
+    public void verify() {
+        upkeep.lock();
+        try {
+            hasLostFiles = segments.vanished().stream().anyMatch(segment -> !problems.has(segment));
+        } catch (IOException e) {
+            throw new StoreException(Refusal.UNAVAILABLE, "Cannot list a device's segments: " + e.getMessage(), e);
+        } finally {
+            upkeep.unlock();
+        }
+        index.verify();
+    }
+
+    /** Never after a failed sync, which only whoever restarts the node may forgive. */
+    public boolean needsReopening() {
+        return (hasLostFiles || index.isDamaged()) && isInService();
+    }
+
+    /** Closes the device, and returns it as a start would find it. Freed pieces may be back. */
+    public Device reopen() throws IOException {
+        close();
+        if (!existsIn(opening.dir())) {
+            throw new IOException("The device in " + opening.dir() + " is gone");
+        }
+        return open(opening.disk(), opening.dir(), opening.cluster(), opening.options(), metrics);
+    }
+
+    /** Stands for the damage that recovery or compaction has found. Only a scrub can tell which chunks it touches. */
+    public Set<Object> unscrubbedDamage() {
+        return problems.unscrubbed();
+    }
+
+    /** A scrub that began after this damage was found has finished. */
+    public void scrubbed(Set<Object> damage) {
+        problems.scrubbed(damage);
+    }
+
     /** Syncs what was written. Later calls fail, and open readers go on. */
     @Override
     public void close() {
@@ -252,6 +305,15 @@ public final class Device implements AutoCloseable {
             }
         } finally {
             upkeep.unlock();
+        }
+    }
+
+    /** A damaged index says nothing about the piece, which can be read again once that is rebuilt. */
+    private @Nullable StoredPiece locate(PieceKey key) {
+        try {
+            return index.find(key);
+        } catch (StoreException e) {
+            throw new StoreException(Refusal.UNAVAILABLE, "A device's index cannot be read: " + e.getMessage(), e);
         }
     }
 

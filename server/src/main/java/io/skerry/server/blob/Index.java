@@ -208,6 +208,15 @@ final class Index implements AutoCloseable {
         }
     }
 
+    /** Reads all of its files. */
+    void verify() {
+        guarded(database::verify);
+    }
+
+    boolean isDamaged() {
+        return database.damage() != null;
+    }
+
     /** Does not flush. */
     @Override
     public void close() {
@@ -244,8 +253,8 @@ final class Index implements AutoCloseable {
     }
 
     private StoreException noted(StoreException failure) {
-        if (failure.refusal() == Refusal.DAMAGED && !condemned.getAndSet(true)) {
-            problems.report(Problems.Part.INDEX, "has a damaged index, which a restart will rebuild");
+        if (isDamaged() && !condemned.getAndSet(true)) {
+            problems.report(Problems.Part.INDEX, "has a damaged index, which is to be rebuilt: " + database.damage());
             try {
                 directory.condemn();
             } catch (IOException e) {

@@ -44,13 +44,16 @@ public final class PieceReader implements AutoCloseable {
             throw new IllegalStateException("The reader is closed");
         }
         int length = stored.piece().frameLength(frame);
+        boolean timed = segments.reads().begin();
         try {
             requireNonNull(segment.file).read(ByteBuffer.wrap(into, 0, length), stored.frameOffset(frame));
         } catch (EOFException _) {
             throw damaged(stored, problems);
         } catch (IOException e) {
-            problems.report(stored.key(), "could not read " + stored.key() + ": " + e.getMessage());
+            problems.report(stored.key(), "could not read " + stored.key() + " in " + segment + ": " + e.getMessage());
             throw new StoreException(Refusal.UNAVAILABLE, "The disk could not read " + stored.key(), e);
+        } finally {
+            segments.reads().end(timed);
         }
         if (!stored.checksums().matches(frame, into, length)) {
             throw damaged(stored, problems);

@@ -3,7 +3,9 @@ package io.skerry.server.blob;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +24,9 @@ final class Problems {
 
     private final Path device;
     private final Map<Object, String> bySubject = new ConcurrentHashMap<>();
+
+    /** What no reader has met, so that no repair is under way, and whether a scrub has looked since. */
+    private final Map<Object, Boolean> scrubbed = new ConcurrentHashMap<>();
 
     Problems(Path device) {
         this.device = device;
@@ -44,6 +49,37 @@ final class Problems {
     }
 
     void clear(Object subject) {
+        scrubbed.remove(subject);
+        unlist(subject);
+    }
+
+    /** Notes that the device came upon a problem by itself. */
+    void wantScrubFor(Object subject) {
+        if (bySubject.containsKey(subject)) {
+            scrubbed.putIfAbsent(subject, false);
+        }
+    }
+
+    void wantScrubForAll() {
+        bySubject.keySet().forEach(this::wantScrubFor);
+    }
+
+    Set<Object> unscrubbed() {
+        return scrubbed.entrySet().stream().filter(each -> !each.getValue()).map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    /** What a segment has lost is by now queued for repair, and the status tells of that. */
+    void scrubbed(Set<Object> subjects) {
+        subjects.forEach(subject -> scrubbed.replace(subject, true));
+        subjects.stream().filter(Segment.class::isInstance).forEach(this::unlist);
+    }
+
+    boolean has(Object subject) {
+        return bySubject.containsKey(subject) || scrubbed.containsKey(subject);
+    }
+
+    private void unlist(Object subject) {
         // Damage that went unlisted is reported again by the next read or scrub that meets it.
         if (bySubject.remove(subject) != null && bySubject.keySet().stream().noneMatch(PieceKey.class::isInstance)) {
             bySubject.remove(Part.OVERFLOW);

@@ -2,6 +2,7 @@ package io.skerry.server.blob;
 
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.DiskFile;
@@ -136,7 +137,7 @@ final class Recovery {
             if (header == null) {
                 spans.add(new Span(offset, scanner.nextHeaderAfter(offset), null, false));
             } else if (!header.cluster().equals(cluster)) {
-                throw new IOException("it has a segment of another cluster, " + header.cluster());
+                throw new FormatException("it has a segment of another cluster, " + header.cluster());
             } else {
                 StoredPiece stored = header.stored();
                 boolean sound = stored == null || !checkFrames || scanner.hasBody(stored, header.bodySummary());

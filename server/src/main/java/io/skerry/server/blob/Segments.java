@@ -2,6 +2,7 @@ package io.skerry.server.blob;
 
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.DiskFile;
+import io.skerry.server.disk.Stalls;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.SequencedSet;
 import java.util.Set;
@@ -42,6 +44,7 @@ final class Segments implements AutoCloseable {
 
     /** Open and unpinned, least recently used first. */
     private final SequencedSet<Segment> idle = new LinkedHashSet<>();
+    private final Stalls reads = new Stalls();
     private boolean closed;
 
     /** Finds the files, without opening any. Their sizes come from the index, or from recovery. */
@@ -62,6 +65,10 @@ final class Segments implements AutoCloseable {
                 }
             }
         }
+    }
+
+    Stalls reads() {
+        return reads;
     }
 
     Path path(int number) {
@@ -207,6 +214,13 @@ final class Segments implements AutoCloseable {
             disk.unlink(abandonedPath(number));
             abandoned.remove(number);
         }
+    }
+
+    /** Those whose file has gone from under the device, though it may still be open. */
+    List<Segment> vanished() throws IOException {
+        List<Segment> known = List.copyOf(all.values());
+        Set<String> names = Set.copyOf(disk.list(dir));
+        return known.stream().filter(segment -> !names.contains(Segment.fileName(segment.number))).toList();
     }
 
     void syncNames() throws IOException {

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Timer;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.disk.DiskFile;
+import io.skerry.server.disk.Stalls;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,7 @@ final class SharedSync {
             Thread.ofPlatform().name("skerry-sync").daemon().factory());
     private final Problems problems;
     private final Timer syncs;
+    private final Stalls stalls = new Stalls();
 
     private volatile long written;
     private volatile long synced;
@@ -121,6 +123,7 @@ final class SharedSync {
             round.covers = written;
             target = file;
         }
+        boolean timed = stalls.begin();
         try {
             // After a failure the kernel may have dropped the pages, and a second sync would succeed without them.
             if (isInService()) {
@@ -133,11 +136,16 @@ final class SharedSync {
         } catch (IOException | RuntimeException e) {
             fail("a sync failed", e);
         } finally {
+            stalls.end(timed);
             synchronized (this) {
                 running = null;
             }
             round.ended.complete(true);
         }
+    }
+
+    boolean isSlow() {
+        return stalls.isSlow();
     }
 
     boolean isInService() {

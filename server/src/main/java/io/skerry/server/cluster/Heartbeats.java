@@ -161,6 +161,11 @@ public final class Heartbeats implements Reach {
         return usage == null || usage.freeBytes() >= bytes;
     }
 
+    public boolean isSlow(Site site) {
+        Usage usage = devicesOf(site.node()).get(site.device());
+        return usage != null && usage.slow();
+    }
+
     /** For how long a node has been up, or down, as far as this one has seen. */
     public Duration steadyFor(Id node) {
         Peer peer = others.get(node);

@@ -8,10 +8,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -24,6 +28,8 @@ final class LocalFile implements DiskFile {
     private static final int HEAP_SLICE_BYTES = 128 << 10;
 
     private static final ExecutorService ON_CALLER = new CallerRuns();
+    private static final Executor SYNCERS = Executors
+            .newCachedThreadPool(Thread.ofPlatform().name("file-sync").daemon().factory());
 
     private final Path path;
     private final AsynchronousFileChannel channel;
@@ -63,6 +69,10 @@ final class LocalFile implements DiskFile {
 
     @Override
     public void sync() throws IOException {
+        if (Thread.currentThread().isVirtual()) {
+            syncAside();
+            return;
+        }
         // For what was written, fdatasync covers the bytes and the size, and only times are left out.
         channel.force(!writable);
     }
@@ -80,6 +90,21 @@ final class LocalFile implements DiskFile {
     @Override
     public void close() throws IOException {
         channel.close();
+    }
+
+    /** A few syncs of a slow disk would otherwise hold every carrier, and with them all of the node's requests. */
+    private void syncAside() throws IOException {
+        CompletableFuture<Optional<IOException>> failure = CompletableFuture.supplyAsync(() -> {
+            try {
+                sync();
+                return Optional.empty();
+            } catch (IOException e) {
+                return Optional.of(e);
+            }
+        }, SYNCERS);
+        if (failure.join().isPresent()) {
+            throw failure.join().get();
+        }
     }
 
     private static ByteBuffer nextSlice(ByteBuffer buffer, int end) {

@@ -13,6 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Checkpoint;
@@ -35,6 +36,9 @@ import org.rocksdb.WriteOptions;
  * so do the snapshots and cursors that were still open.
  */
 public final class Database implements Rows, AutoCloseable {
+    /** RocksDB has no code of its own for these. */
+    private static final Pattern SHORTAGE = Pattern.compile("Too many open files|quota exceeded|allocate memory");
+
     private final Options options;
     private final RocksDB rocks;
     private final ReadOptions latest = new ReadOptions();
@@ -48,6 +52,8 @@ public final class Database implements Rows, AutoCloseable {
     /** Readers between two writes share one native snapshot, so most make no native call to get theirs. */
     private volatile @Nullable View current;
     private final ReentrantLock currentLock = new ReentrantLock();
+
+    private volatile @Nullable String damage;
 
     private Database(Options options, RocksDB rocks) {
         this.options = options;
@@ -102,7 +108,7 @@ public final class Database implements Rows, AutoCloseable {
             try {
                 rocks.write(unlogged, batch);
             } catch (RocksDBException e) {
-                throw failure(e);
+                throw noted(e);
             } finally {
                 gate.unlockRead(stamp);
             }
@@ -122,7 +128,7 @@ public final class Database implements Rows, AutoCloseable {
         try (FlushOptions flush = new FlushOptions()) {
             rocks.flush(flush.setWaitForFlush(true));
         } catch (RocksDBException e) {
-            throw failure(e);
+            throw noted(e);
         } finally {
             gate.unlockRead(stamp);
         }
@@ -137,7 +143,7 @@ public final class Database implements Rows, AutoCloseable {
         try (Checkpoint checkpoint = Checkpoint.create(rocks)) {
             checkpoint.createCheckpoint(dir.toString());
         } catch (RocksDBException e) {
-            throw failure(e);
+            throw noted(e);
         } finally {
             gate.unlockRead(stamp);
         }
@@ -149,10 +155,15 @@ public final class Database implements Rows, AutoCloseable {
         try {
             rocks.verifyChecksum();
         } catch (RocksDBException e) {
-            throw failure(e);
+            throw noted(e);
         } finally {
             gate.unlockRead(stamp);
         }
+    }
+
+    /** How a call has shown that its files are damaged or that their disk fails, if one has. */
+    public @Nullable String damage() {
+        return damage;
     }
 
     /** Waits for the calls in progress, and drops what was not flushed. */
@@ -169,6 +180,11 @@ public final class Database implements Rows, AutoCloseable {
         latest.close();
         unlogged.close();
         options.close();
+    }
+
+    /** Whether a failure comes from a database, and not from the code that read it. */
+    public static boolean isCauseOf(Throwable failure) {
+        return failure.getCause() instanceof RocksDBException;
     }
 
     /** Whether a call failed on a full disk. It changed nothing, and may succeed once there is room. */
@@ -190,7 +206,7 @@ public final class Database implements Rows, AutoCloseable {
         try {
             return rocks.get(moment, key);
         } catch (RocksDBException e) {
-            throw failure(e);
+            throw noted(e);
         } finally {
             gate.unlockRead(stamp);
         }
@@ -251,6 +267,16 @@ public final class Database implements Rows, AutoCloseable {
         } finally {
             gate.unlockRead(stamp);
         }
+    }
+
+    private StoreException noted(RocksDBException e) {
+        StoreException failure = failure(e);
+        boolean diskFails = e.getStatus() != null && e.getStatus().getCode() == Status.Code.IOError
+                && !isOutOfSpace(failure) && !SHORTAGE.matcher(String.valueOf(e.getMessage())).find();
+        if (damage == null && (diskFails || failure.refusal() == Refusal.DAMAGED)) {
+            damage = e.getMessage();
+        }
+        return failure;
     }
 
     private static StoreException failure(RocksDBException e) {
@@ -389,7 +415,7 @@ public final class Database implements Rows, AutoCloseable {
                 }
                 return onRow;
             } catch (RocksDBException e) {
-                throw failure(e);
+                throw noted(e);
             } finally {
                 gate.unlockRead(stamp);
             }

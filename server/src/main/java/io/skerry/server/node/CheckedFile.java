@@ -15,6 +15,12 @@ record CheckedFile(String magic, int version, String noun) {
         return new Encoder().raw(body).fixed(checksum(body, body.length)).toBytes();
     }
 
+    /** Whether the bytes are as they were written, in whatever version. */
+    static boolean isSound(byte[] bytes) {
+        int end = bytes.length - Long.BYTES;
+        return end > 0 && new Decoder(bytes, end).fixed() == checksum(bytes, end);
+    }
+
     /** {@code origin} names the bytes in a refusal. */
     Decoder decode(byte[] bytes, Object origin) {
         byte[] start = magic.getBytes(US_ASCII);
@@ -27,7 +33,7 @@ record CheckedFile(String magic, int version, String noun) {
             throw new FormatException("The " + noun + " " + origin + " has format version " + bytes[start.length]
                     + ", which this build no longer reads: copy the data out with the Skerry that wrote it");
         }
-        if (new Decoder(bytes, end).fixed() != checksum(bytes, end)) {
+        if (!isSound(bytes)) {
             throw new FormatException(origin + " is damaged: its checksum is wrong");
         }
         return in;

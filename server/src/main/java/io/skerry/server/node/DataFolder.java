@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skerry.server.blob.Device;
 import io.skerry.server.codec.FormatException;
 import io.skerry.server.disk.Disk;
+import io.skerry.server.disk.DoubledFile;
 import io.skerry.server.raft.RaftHost;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -89,7 +90,7 @@ final class DataFolder implements AutoCloseable {
     @Nullable
     Identity identity() throws IOException, StartException {
         Path file = identityFile();
-        byte[] stored = disk.readIfExists(file);
+        byte[] stored = new DoubledFile(disk, file).read(CheckedFile::isSound);
         if (stored == null && (Files.exists(metadata()) || Device.existsIn(device()))) {
             throw new StartException(file + " is missing, though the folder holds data: restore it");
         }
@@ -105,7 +106,7 @@ final class DataFolder implements AutoCloseable {
     /** Null if it is missing or unreadable. It only repeats what the control group knows. */
     @Nullable
     Welcome keptWelcome() throws IOException {
-        byte[] stored = disk.readIfExists(clusterFile());
+        byte[] stored = new DoubledFile(disk, clusterFile()).read(CheckedFile::isSound);
         try {
             return stored == null ? null : Welcome.decode(stored, clusterFile());
         } catch (FormatException e) {
@@ -115,11 +116,11 @@ final class DataFolder implements AutoCloseable {
     }
 
     void keep(Welcome welcome) throws IOException {
-        write(clusterFile(), welcome.encode());
+        writeTwice(clusterFile(), welcome.encode());
     }
 
     void save(Identity identity) throws IOException {
-        write(identityFile(), identity.encode());
+        writeTwice(identityFile(), identity.encode());
     }
 
     @Nullable
@@ -172,14 +173,26 @@ final class DataFolder implements AutoCloseable {
         try {
             disk.writeAtomically(file, content);
         } catch (IOException e) {
-            // Java gives no error number, and the message may be translated, so the disk is asked.
-            if (disk.freeBytes(root) < NEXT_TO_NOTHING_BYTES) {
-                throw new IOException(RaftHost.tooFullToStart(root), e);
-            }
-            throw e instanceof FileSystemException
-                    ? e
-                    : new IOException("Cannot write " + file + ": " + e.getMessage(), e);
+            throw failureToWrite(file, e);
         }
+    }
+
+    private void writeTwice(Path file, byte[] content) throws IOException {
+        try {
+            new DoubledFile(disk, file).write(content);
+        } catch (IOException e) {
+            throw failureToWrite(file, e);
+        }
+    }
+
+    private IOException failureToWrite(Path file, IOException cause) throws IOException {
+        // Java gives no error number, and the message may be translated, so the disk is asked.
+        if (disk.freeBytes(root) < NEXT_TO_NOTHING_BYTES) {
+            return new IOException(RaftHost.tooFullToStart(root), cause);
+        }
+        return cause instanceof FileSystemException
+                ? cause
+                : new IOException("Cannot write " + file + ": " + cause.getMessage(), cause);
     }
 
     private Path bridgeFile() {

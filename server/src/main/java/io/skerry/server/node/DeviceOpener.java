@@ -4,6 +4,7 @@ import io.skerry.api.DeviceClass;
 import io.skerry.api.Limits;
 import io.skerry.server.blob.Device;
 import io.skerry.server.cluster.ControlState;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.control.DeviceRecord;
 import io.skerry.server.control.NodeRecord;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,14 +44,39 @@ final class DeviceOpener {
         Set<Id> opened = new HashSet<>();
         for (DeviceConfig wanted : configured()) {
             Path dir = wanted.dir();
-            if (Device.existsIn(dir) || mayMakeNew(dir)) {
-                Device device = Device.open(config.disk(), dir, cluster, config.device(), config.metrics());
+            Device device = Device.existsIn(dir) || mayMakeNew(dir) ? open(dir) : null;
+            if (device != null) {
                 devices.add(device, dir, wanted.deviceClass());
                 if (!opened.add(device.id())) {
                     throw new StartException("The device in " + dir + " is a copy of another of this node's");
                 }
             }
         }
+    }
+
+    /** Null if its disk has failed, and the others can stand in. A foreign or newer device is a mistake, and refused. */
+    private @Nullable Device open(Path dir) throws IOException {
+        try {
+            DeviceBallast ballast = new DeviceBallast(config.disk(), dir);
+            ballast.releaseIfNeeded();
+            Device device = Device.open(config.disk(), dir, cluster, config.device(), config.metrics());
+            if (!isBuiltIn(dir)) { // that one has the metadata's
+                ballast.restore();
+            }
+            return device;
+        } catch (IOException e) {
+            if (alone || e.getCause() instanceof FormatException || !hadOneIn(dir)) {
+                throw e;
+            }
+            LOG.error("{}. It stays out of service", e.getMessage());
+            return null;
+        }
+    }
+
+    private boolean hadOneIn(Path dir) {
+        return config.devices().isEmpty()
+                ? !known.isEmpty()
+                : known.stream().anyMatch(device -> device.path().equals(dir.toString()));
     }
 
     /** The one in the data folder stays in use beside any that are added later. */
@@ -71,9 +98,7 @@ final class DeviceOpener {
     }
 
     private boolean mayMakeNew(Path dir) throws StartException {
-        boolean hadOne = config.devices().isEmpty()
-                ? !known.isEmpty()
-                : known.stream().anyMatch(device -> device.path().equals(dir.toString()));
+        boolean hadOne = hadOneIn(dir);
         if (hadOne && alone) {
             throw new StartException(dir + " is missing or empty, and no other node has its data: mount or restore it");
         }

@@ -65,7 +65,9 @@ final class Founding {
         ClusterSecret unlocked = ClusterSecret.unlock(folder, cluster, secret);
         if (unlocked == null) {
             Welcome kept = folder.keptWelcome();
-            throw new StartException("Wrong cluster secret: it does not open the master key in " + folder.root()
+            throw new StartException("Wrong cluster secret: "
+                    + (config.clusterSecret() == null ? "the one in " + folder.secretFile() : "it")
+                    + " does not open the master key in " + folder.root()
                     + (kept == null || kept.state().topology().nodes().size() < 2
                             ? ""
                             : ". If it was rotated while this node was down, add --join, or give the old one again"));

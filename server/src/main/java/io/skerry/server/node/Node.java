@@ -113,6 +113,7 @@ public final class Node implements Host, AutoCloseable {
         secret = founding.unlock(record);
         founding.checkSoleReplicas(state, raft);
         new DeviceOpener(config, folder, arrival, state).openInto(devices);
+        raft.avoidLeadingWhile(devices::holdUpReaders);
 
         cluster = new Cluster(fabric, raft.group(GroupRecord.CONTROL), mirror,
                 new Heartbeats(fabric, identity.boot(), devices::usage));

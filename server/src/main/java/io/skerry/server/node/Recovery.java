@@ -16,6 +16,7 @@ import io.skerry.server.control.GroupRecord;
 import io.skerry.server.control.NodeRecord;
 import io.skerry.server.control.Takeover;
 import io.skerry.server.disk.Disk;
+import io.skerry.server.disk.DoubledFile;
 import io.skerry.server.kv.Changes;
 import io.skerry.server.kv.Database;
 import io.skerry.server.kv.SortedRows;
@@ -110,7 +111,7 @@ public final class Recovery implements AutoCloseable {
         }
         byte[] welcome = disk.readIfExists(decided.resolve("cluster"));
         if (welcome != null) {
-            disk.writeAtomically(folder.clusterFile(), welcome);
+            new DoubledFile(disk, folder.clusterFile()).write(welcome);
             disk.delete(decided.resolve("cluster"));
         }
         if (Files.exists(folder.metadata())) {
@@ -168,7 +169,7 @@ public final class Recovery implements AutoCloseable {
     }
 
     private Identity hold(Path path) throws IOException, StartException {
-        if (!Files.exists(path.resolve("node"))) {
+        if (!DoubledFile.exists(path.resolve("node"))) {
             throw new StartException(path + " is not a node's data folder");
         }
         DataFolder folder = DataFolder.hold(disk, path);

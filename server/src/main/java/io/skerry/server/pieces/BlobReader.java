@@ -78,9 +78,9 @@ public final class BlobReader {
             return Standing.DOUBTFUL;
         }
         if (store.isLocal(site)) {
-            return Standing.LOCAL;
+            return store.isSlow(site) ? Standing.STALLED : Standing.LOCAL;
         }
-        return latencies.isSlow(site.node()) ? Standing.SLOW : Standing.REMOTE;
+        return latencies.isSlow(site.node()) || cluster.heartbeats().isSlow(site) ? Standing.SLOW : Standing.REMOTE;
     }
 
     /** One call of {@link #read}. */

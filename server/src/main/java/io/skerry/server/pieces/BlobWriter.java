@@ -87,7 +87,7 @@ public final class BlobWriter {
         }
         int quorum = topology.quorumFor(setting, shape);
         if (sites.size() < quorum) {
-            // A node that is stopping, or that missed a heartbeat, may still take it.
+            // A node that is stopping or slow, or that missed a heartbeat, may still take it.
             sites = choose(order, topology, shape, usable);
         }
         if (sites.size() < quorum) {
@@ -131,7 +131,7 @@ public final class BlobWriter {
     }
 
     private boolean takesWrites(Site site) {
-        return cluster.heartbeats().takesWrites(site.node());
+        return cluster.heartbeats().takesWrites(site.node()) && !cluster.heartbeats().isSlow(site);
     }
 
     private boolean hasRoom(Site site, long bytes) {

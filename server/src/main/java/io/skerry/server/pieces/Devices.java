@@ -6,6 +6,7 @@ import io.skerry.api.StoreException;
 import io.skerry.server.blob.Device;
 import io.skerry.server.cluster.Usage;
 import io.skerry.server.control.DeviceRecord;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +25,13 @@ public final class Devices implements AutoCloseable {
     private volatile Map<Integer, Usage> usage = Map.of();
 
     private static final class Slot {
-        final Device device;
+        volatile Device device;
         final Path dir;
         final DeviceClass deviceClass;
         volatile Usage usage = Usage.UNKNOWN;
         /** Its folder is gone, or its disk does not answer, so it has been closed. */
         volatile boolean lost;
+        volatile boolean reopening;
         int number;
 
         Slot(Device device, Path dir, DeviceClass deviceClass) {
@@ -39,7 +41,18 @@ public final class Devices implements AutoCloseable {
         }
 
         boolean isInService() {
-            return !lost && device.isInService();
+            return !lost && (reopening || device.isInService());
+        }
+
+        void measure() {
+            usage = new Usage(device.usedBytes(), device.freeBytes(), device.isSlow());
+        }
+
+        Stream<String> problems() {
+            Stream<String> found = device.problems().stream();
+            return usage.slow()
+                    ? Stream.concat(found, Stream.of("The device in " + dir + " is very slow, and is passed over"))
+                    : found;
         }
     }
 
@@ -47,7 +60,7 @@ public final class Devices implements AutoCloseable {
     public void add(Device device, Path dir, DeviceClass deviceClass) {
         Slot slot = new Slot(device, dir, deviceClass);
         slots.add(slot);
-        slot.usage = new Usage(device.usedBytes(), device.freeBytes());
+        slot.measure();
     }
 
     /** Learns their numbers from this node's record. Until then a device holds nothing that a row can name. */
@@ -75,6 +88,29 @@ public final class Devices implements AutoCloseable {
         publish();
     }
 
+    /** Opens again those that need it, and says whether any did. The others serve meanwhile. One caller at a time. */
+    public boolean reopenDamaged() {
+        List<Slot> damaged = slots.stream().filter(slot -> !slot.lost && slot.device.needsReopening()).toList();
+        for (Slot slot : damaged) {
+            slot.reopening = true;
+            try {
+                slot.device = slot.device.reopen();
+            } catch (IOException e) {
+                LOG.error("{}", e.getMessage());
+                lose(slot);
+            } finally {
+                slot.reopening = false;
+                publish();
+            }
+        }
+        return !damaged.isEmpty();
+    }
+
+    /** A read that waits for a disk holds a carrier of virtual threads, so all else on the node may wait too. */
+    public boolean holdUpReaders() {
+        return slots.stream().anyMatch(slot -> slot.device.isSlowToRead());
+    }
+
     /** By number, without those that are lost. */
     public Map<Integer, Device> open() {
         return byNumber;
@@ -88,7 +124,7 @@ public final class Devices implements AutoCloseable {
     /** What is wrong with the devices that are still in service, or else with the others. */
     public List<String> problems(boolean inService) {
         return slots.stream().filter(slot -> slot.isInService() == inService)
-                .flatMap(slot -> slot.lost ? Stream.of(lossOf(slot)) : slot.device.problems().stream()).toList();
+                .flatMap(slot -> slot.lost ? Stream.of(lossOf(slot)) : slot.problems()).toList();
     }
 
     Device get(int number) {
@@ -108,12 +144,16 @@ public final class Devices implements AutoCloseable {
         try {
             // Open files outlive their folder, so writes alone would not notice before the next segment.
             if (Device.existsIn(slot.dir)) {
-                slot.usage = new Usage(slot.device.usedBytes(), slot.device.freeBytes());
+                slot.measure();
                 return;
             }
         } catch (StoreException e) {
             LOG.error("{}", e.getMessage());
         }
+        lose(slot);
+    }
+
+    private static void lose(Slot slot) {
         slot.lost = true;
         slot.usage = Usage.UNKNOWN;
         LOG.error("{}", lossOf(slot));

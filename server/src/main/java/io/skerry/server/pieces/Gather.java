@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +65,7 @@ final class Gather {
         if (direct.size() == needed.cardinality() && direct.stream().allMatch(Source::isPrompt)) {
             ask(direct);
         } else {
-            widen();
+            widen(_ -> true);
         }
     }
 
@@ -89,7 +90,7 @@ final class Gather {
             if (result == null) {
                 awaited.forEach(reading::wasLate);
                 awaited.clear();
-                widen();
+                widen(source -> source.standing() != Source.Standing.STALLED); // a local read cannot be given up
             } else {
                 take(result);
             }
@@ -132,16 +133,16 @@ final class Gather {
         } else {
             someUnreachable = true;
         }
-        widen();
+        widen(_ -> true);
     }
 
     /** Asks as many more as it takes to have any {@code k} distinct pieces. */
-    private void widen() {
+    private void widen(Predicate<Source> usable) {
         Set<Integer> numbers = new HashSet<>(have.keySet());
         awaited.forEach(source -> numbers.add(source.number()));
         List<Source> more = new ArrayList<>();
         for (Source source : untried) {
-            if (numbers.size() < stripes.dataPieces() && numbers.add(source.number())) {
+            if (numbers.size() < stripes.dataPieces() && usable.test(source) && numbers.add(source.number())) {
                 more.add(source);
             }
         }

@@ -52,6 +52,12 @@ public final class PieceStore {
         return peers.awaitRoom(site.node(), patience);
     }
 
+    /** Whether one of this node's own devices would keep a reader waiting. */
+    boolean isSlow(Site site) {
+        Device device = devices.open().get(site.device());
+        return device != null && device.isSlow();
+    }
+
     boolean isLocal(Site site) {
         return site.node().equals(peers.self());
     }

@@ -9,8 +9,7 @@ record Source(Blob.Placement placed, Site site, Standing standing) {
     enum Standing {
         LOCAL,
         REMOTE,
-        SLOW,
-        DOUBTFUL
+        SLOW, STALLED, DOUBTFUL
     }
 
     int number() {

@@ -95,6 +95,11 @@ public final class Suspects {
         return pieces.size() >= CAPACITY / 2;
     }
 
+    /** Asks for a full sweep. */
+    public synchronized void addAll() {
+        overflowed = true;
+    }
+
     /** Whether any was dropped since the last call. */
     public synchronized boolean takeOverflow() {
         boolean was = overflowed;

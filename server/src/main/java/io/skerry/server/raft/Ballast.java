@@ -39,6 +39,7 @@ final class Ballast {
     private final Path file;
     private final ReentrantLock lock = new ReentrantLock();
     private volatile boolean tight;
+    private volatile boolean full;
 
     Ballast(Disk disk, Path dir) {
         this.disk = disk;
@@ -56,6 +57,7 @@ final class Ballast {
             free = disk.freeBytes(dir);
         }
         tight = free < LOW_BYTES + BYTES;
+        full = free < FLOOR_BYTES;
         return free;
     }
 
@@ -81,6 +83,11 @@ final class Ballast {
     /** Whether space was short when last looked at, so that the log should be kept short too. */
     boolean isTight() {
         return tight;
+    }
+
+    /** Whether entries were refused when space was last looked at. */
+    boolean wasFull() {
+        return full;
     }
 
     /** Whether entries would be refused now. */

@@ -9,6 +9,7 @@ import io.skerry.server.fabric.Message;
 import io.skerry.server.kv.Database;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -68,6 +69,9 @@ final class CheckpointSender implements AutoCloseable {
             LOG.info("Sent node {} a checkpoint of metadata group {}: {} bytes, up to index {}", node, replica.number(),
                     bytes, last.getIndex());
         } catch (IOException | RuntimeException e) {
+            if (Files.exists(dir) && replica.leads()) {
+                replica.verify(); // or a damaged table would be sent, and refused, for ever
+            }
             throw new StoreException(Refusal.UNAVAILABLE, "Cannot send node " + node
                     + " a checkpoint of metadata group " + replica.number() + ": " + Failures.rootCause(e), e);
         }

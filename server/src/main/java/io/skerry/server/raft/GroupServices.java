@@ -7,7 +7,6 @@ import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.fabric.Message;
 import io.skerry.server.fabric.Peers;
-import io.skerry.server.kv.Snapshot;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
@@ -95,17 +94,21 @@ final class GroupServices {
         if (replica == null || !replica.passesBarrier(witness(from, in))) {
             return Message.EMPTY;
         }
-        try (Snapshot rows = replica.database().snapshot()) {
-            return Outcome.of(replica.machine().answer(in.rest(), rows)).toMessage();
+        try {
+            return Outcome.of(replica.read(rows -> replica.machine().answer(in.rest(), rows))).toMessage();
         } catch (StoreException e) {
-            return replica.isRetired() ? Message.EMPTY : Outcome.refused(e.refusal(), e.getMessage()).toMessage();
+            return replica.isToBlameFor(e) ? Message.EMPTY : Outcome.refused(e.refusal(), e.getMessage()).toMessage();
         }
     }
 
     private Message removed(Id from, Message request) {
-        Replica replica = replicas.forPeer(request.decoder().count());
+        Decoder in = request.decoder();
+        Replica replica = replicas.forPeer(in.count());
         if (replica == null || !replica.passesBarrier(null)) {
             return Message.EMPTY;
+        }
+        if (in.flag()) {
+            replica.steering().release(from);
         }
         return Outcome.of(new Encoder(1).flag(!replica.steering().involves(from)).toBytes()).toMessage();
     }

@@ -24,6 +24,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class RaftHost implements AutoCloseable {
     private final Directory directory;
     private final Replicas replicas;
     private final CheckpointReceiver receiver;
+    private final Relief relief;
     private final Map<Integer, RoutedGroup> groups = new ConcurrentHashMap<>();
 
     /** One thread, so that a node runs one flush at a time. It also keeps the ballast. */
@@ -57,7 +59,9 @@ public final class RaftHost implements AutoCloseable {
             Directory directory, MeterRegistry metrics) {
         this.session = session;
         this.directory = directory;
-        site = new Site(disk, dir, session.node(), peers, new Ballast(disk, dir), metrics, this::checkpointSoon);
+        Ballast ballast = new Ballast(disk, dir);
+        site = new Site(disk, dir, session.node(), peers, ballast, new Fitness(ballast), metrics, this::checkpointSoon);
+        relief = new Relief(site, number -> routed(number).isRemoved(true));
         replicas = new Replicas(site, machines);
         receiver = new CheckpointReceiver(site, replicas);
     }
@@ -176,6 +180,19 @@ public final class RaftHost implements AutoCloseable {
         Calls.ends(CompletableFuture.allOf(all), HAND_OVER_PATIENCE.toNanos());
     }
 
+    /** Has this node lead only what no other can, for as long as a condition holds. That must not block. */
+    public void avoidLeadingWhile(BooleanSupplier condition) {
+        site.fitness().avoidLeadingWhile(condition);
+    }
+
+    /** Reads all of a replica's database. Damage is then among the problems, until the replica has been replaced. */
+    public void verify(int number) {
+        Replica replica = replicas.working(number);
+        if (replica != null) {
+            replica.verify();
+        }
+    }
+
     /** Whether no replica has stopped. A full disk stops none. */
     public boolean running() {
         return !closed.get() && replicaProblems().findAny().isEmpty();
@@ -184,6 +201,12 @@ public final class RaftHost implements AutoCloseable {
     /** A sentence for each thing that is wrong. Empty when all is well. */
     public List<String> problems() {
         List<String> problems = new ArrayList<>(replicaProblems().toList());
+        replicas.all().stream().filter(replica -> replica.isDamaged() && !replica.isStopped())
+                .forEach(replica -> problems.add("The database of metadata group " + replica.number() + " in "
+                        + replica.files().database() + " is damaged: " + replica.database().damage()));
+        if (site.fitness().stalls().isSlow()) {
+            problems.add("The disk of " + site.dir() + " is very slow");
+        }
         try {
             if (site.ballast().isExhausted()) {
                 problems.add("The disk of " + site.dir() + " is full, so nothing can be changed or deleted");
@@ -231,7 +254,7 @@ public final class RaftHost implements AutoCloseable {
 
     private boolean isConfirmedRemoved(int number) {
         try {
-            return routed(number).isRemoved();
+            return routed(number).isRemoved(false);
         } catch (StoreException _) {
             return false;
         }
@@ -312,7 +335,11 @@ public final class RaftHost implements AutoCloseable {
         for (Replica replica : replicas.all()) {
             try {
                 if (!replica.isStopped()) {
-                    replica.feeds().forEach(Feed::tick);
+                    relief.review(replica);
+                    // A leader that cannot write its first entry cannot hand over either, so it falls silent.
+                    if (!replica.watchProgress() || replica.leads()) {
+                        replica.feeds().forEach(Feed::tick);
+                    }
                 }
             } catch (RuntimeException e) {
                 LOG.warn("A heartbeat of metadata group {} failed", replica.number(), e);
@@ -336,6 +363,9 @@ public final class RaftHost implements AutoCloseable {
         replicas.all().forEach(Replica::purgeAgain);
         receiver.discardAbandoned();
         try {
+            if (site.ballast().wasFull()) {
+                site.ballast().makeRoom();
+            }
             site.ballast().restore(closed::get);
         } catch (IOException e) {
             LOG.warn("Cannot set aside spare space in {}: {}", site.dir(), e.toString());

@@ -13,6 +13,7 @@ import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class RatisFiles {
     private static final String BALLOT = "raft-meta";
     private static final String MEMBERS = "raft-meta.conf";
+    private static final Pattern VOTE = Pattern.compile("(?:[0-9a-f]{32})?");
 
     /** A replica's term, and the Ratis id of whom it voted for in it, or "". */
     record Ballot(long term, String vote) {}
@@ -30,17 +32,30 @@ final class RatisFiles {
     static Ballot readBallot(Disk disk, Path dir) throws IOException {
         Path file = dir.resolve(BALLOT);
         byte[] content = disk.readIfExists(file);
+        String text = content == null ? "" : new String(content, UTF_8);
         try {
             Properties fields = new Properties();
-            fields.load(new StringReader(content == null ? "" : new String(content, UTF_8)));
+            fields.load(new StringReader(text));
             String vote = fields.getProperty("votedFor");
-            if (vote != null) {
+            if (vote != null && VOTE.matcher(vote).matches() && text.endsWith("\n")) {
                 return new Ballot(Long.parseLong(fields.getProperty("term", "")), vote);
             }
         } catch (IllegalArgumentException _) {
             // Reported below.
         }
-        throw new IOException("The file " + file + ", which holds a term and a vote, is missing or damaged");
+        throw damagedBallot(dir);
+    }
+
+    /** The file has no checksum, but its term was durable before any entry of that term was applied. */
+    static void checkBallot(Disk disk, Path dir, Position applied) throws IOException {
+        if (applied.index() >= 0 && readBallot(disk, dir).term() < applied.term()) {
+            throw damagedBallot(dir);
+        }
+    }
+
+    private static IOException damagedBallot(Path dir) {
+        return new IOException(
+                "The file " + dir.resolve(BALLOT) + ", which holds a term and a vote, is missing or damaged");
     }
 
     /** Writes, durably, a log of one entry. */

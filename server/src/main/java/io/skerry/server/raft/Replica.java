@@ -7,14 +7,18 @@ import io.micrometer.core.instrument.Meter;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.codec.Id;
+import io.skerry.server.disk.Stalls;
 import io.skerry.server.fabric.Message;
 import io.skerry.server.kv.Database;
+import io.skerry.server.kv.Rows;
+import io.skerry.server.kv.Snapshot;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
@@ -22,10 +26,12 @@ import org.apache.ratis.server.protocol.TermIndex;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** This node's copy of a group: its database, and its place in the Ratis server once it has been attached. */
 final class Replica implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+    private static final long STUCK_TICKS = Stalls.LIMIT.dividedBy(Feed.TICK);
 
     private final Site site;
     private final GroupFiles files;
@@ -48,6 +54,10 @@ final class Replica implements AutoCloseable {
     private volatile @Nullable Configured configured;
     private volatile @Nullable Members aloneIn;
     private volatile boolean retired;
+
+    /** Only the thread of the heartbeats uses these two. */
+    private long lastProgress;
+    private int ticksWithoutProgress;
 
     private record Configured(RaftConfiguration source, Members members) {}
 
@@ -78,6 +88,7 @@ final class Replica implements AutoCloseable {
         try {
             new LogRecovery(site.disk(), files, Position.appliedTo(database).index(),
                     GroupMetrics.register(site.metrics(), number).tornTails()).run();
+            RatisFiles.checkBallot(site.disk(), files.segments(), Position.appliedTo(database));
             RatisFiles.restoreMembers(site.disk(), files.segments(), database);
             return new Replica(site, files, database, machine);
         } catch (IOException | RuntimeException e) {
@@ -239,6 +250,50 @@ final class Replica implements AutoCloseable {
     /** Whether entries that are sure to be committed are still to be applied. */
     boolean hasUnapplied() {
         return appliedIndex() < (members().isOnly(site.self()) ? nextIndex() - 1 : committedIndex());
+    }
+
+    /** Whether the log or the rows have had work for seconds, and done none. To be called at each tick. */
+    boolean watchProgress() {
+        long synced = division().getRaftLog().getFlushIndex();
+        long progress = synced + appliedIndex();
+        boolean waiting = synced < nextIndex() - 1 || appliedIndex() < committedIndex();
+        // Ticks are counted, and not time, so that a pause of the process is not blamed on its disk.
+        ticksWithoutProgress = waiting && progress == lastProgress ? ticksWithoutProgress + 1 : 0;
+        lastProgress = progress;
+        boolean stuck = ticksWithoutProgress >= STUCK_TICKS;
+        if (stuck) {
+            site.fitness().stalls().note();
+        }
+        return stuck;
+    }
+
+    /** Runs a query on one snapshot. */
+    <T extends @Nullable Object> T read(Function<Rows, T> query) {
+        boolean timed = site.fitness().stalls().begin();
+        try (Snapshot rows = database.snapshot()) {
+            return query.apply(rows);
+        } finally {
+            site.fitness().stalls().end(timed);
+        }
+    }
+
+    /** Whether a read has failed for a reason of this replica's own, so that another should be asked. */
+    boolean isToBlameFor(StoreException failure) {
+        return retired || (isDamaged() && Database.isCauseOf(failure) && !members().isOnly(site.self()));
+    }
+
+    /** Whether its database has shown damage. It still votes, and applies what it can. */
+    boolean isDamaged() {
+        return database.damage() != null;
+    }
+
+    void verify() {
+        try {
+            database.verify();
+        } catch (StoreException e) {
+            LOG.atLevel(isDamaged() ? Level.ERROR : Level.DEBUG).log("The check of metadata group {} failed: {}",
+                    number(), e.getMessage());
+        }
     }
 
     boolean isStopped() {

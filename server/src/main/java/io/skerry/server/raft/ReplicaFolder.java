@@ -65,16 +65,32 @@ final class ReplicaFolder {
     }
 
     void requireOwn() throws IOException {
-        byte[] marker = disk.readIfExists(files.marker());
-        if (marker != null && !new Decoder(marker).version("file " + files.marker(), VERSION).id().equals(self)) {
+        byte[] marker;
+        try {
+            marker = disk.readIfExists(files.marker());
+        } catch (IOException _) {
+            return; // it is damaged, which is no proof that it is another's
+        }
+        if (marker != null && isSound(marker)
+                && !new Decoder(marker).version("file " + files.marker(), VERSION).id().equals(self)) {
             throw new IOException("The log in " + files.log() + " belongs to another node");
+        }
+    }
+
+    void requireSoundMarker() throws IOException {
+        byte[] marker = disk.readIfExists(files.marker());
+        if (marker != null && !isSound(marker)) {
+            throw new IOException("The file " + files.marker() + " is damaged: if this folder is this node's own, "
+                    + "delete that file and start again");
         }
     }
 
     /** Notes that the log has an entry. */
     void mark() throws IOException {
         if (!Files.exists(files.marker())) {
-            disk.writeAtomically(files.marker(), new Encoder().tag(VERSION).id(self).toBytes());
+            byte[] body = new Encoder().tag(VERSION).id(self).toBytes();
+            disk.writeAtomically(files.marker(),
+                    new Encoder().raw(body).fixed(CheckpointSender.checksum(body, body.length)).toBytes());
         }
     }
 
@@ -135,6 +151,11 @@ final class ReplicaFolder {
             }
             disk.syncDirectory(parentOf(root));
         }
+    }
+
+    private static boolean isSound(byte[] marker) {
+        int end = marker.length - Long.BYTES;
+        return end > 0 && new Decoder(marker, end).fixed() == CheckpointSender.checksum(marker, end);
     }
 
     private void finishInstall() throws IOException {

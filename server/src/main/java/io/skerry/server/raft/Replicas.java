@@ -225,6 +225,7 @@ final class Replicas implements AutoCloseable {
         }
         Replica replica;
         try {
+            folder.requireSoundMarker();
             replica = Replica.open(site, number, machines.apply(number));
         } catch (IOException | StoreException e) {
             if (directory.votersOf(number).stream().allMatch(site.self()::equals)) {

@@ -60,10 +60,10 @@ final class RoutedGroup implements Group, Proposer.Log {
             Replica replica = replicas.get(number);
             boolean here = leader.equals(site.self());
             if (replica != null && (here ? replica.passesBarrier(null) : trip.isFirstTry() && isCurrent(replica))) {
-                try (Snapshot rows = replica.database().snapshot()) {
-                    return query.run(rows);
+                try {
+                    return replica.read(query::run);
                 } catch (StoreException e) {
-                    if (!replica.isRetired()) {
+                    if (!replica.isToBlameFor(e)) {
                         throw e;
                     }
                 }
@@ -134,11 +134,11 @@ final class RoutedGroup implements Group, Proposer.Log {
     }
 
     /** Whether the leader confirms that this node is no voter, and is not being made one. */
-    boolean isRemoved() {
+    boolean isRemoved(boolean resigns) {
         Route.Trip trip = route.trip();
         for (Id leader = trip.nextLeader(); !leader.equals(site.self()); leader = trip.nextLeader()) {
-            byte[] answer = trip
-                    .await(site.peers().call(leader, Calls.REMOVED, Message.of(Calls.about(number)), Calls.PATIENT));
+            Message request = Message.of(Calls.about(number).flag(resigns));
+            byte[] answer = trip.await(site.peers().call(leader, Calls.REMOVED, request, Calls.PATIENT));
             if (answer != null) {
                 return new Decoder(answer).flag();
             }
@@ -157,7 +157,8 @@ final class RoutedGroup implements Group, Proposer.Log {
 
     /** A follower hears of a commit only with the next append, so one with unapplied entries does not even ask. */
     private boolean isCurrent(Replica follower) {
-        if (!follower.voter().isFed() || follower.appliedIndex() < follower.voter().lastIndexReceived()) {
+        if (follower.isDamaged() || site.fitness().stalls().isSlow() || !follower.voter().isFed()
+                || follower.appliedIndex() < follower.voter().lastIndexReceived()) {
             return false;
         }
         long index = route.readIndex();

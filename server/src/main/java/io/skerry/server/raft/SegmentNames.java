@@ -3,6 +3,7 @@ package io.skerry.server.raft;
 import io.skerry.server.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Ratis syncs its files but never their directory, so a power cut could take a whole new segment. This does. */
@@ -31,6 +32,10 @@ final class SegmentNames {
             disk.syncDirectory(files.log());
             disk.syncDirectory(GroupFiles.logs(files.root()));
         }
-        open = files.listSegments(disk).getLast().file();
+        List<Segment> segments = files.listSegments(disk);
+        if (segments.isEmpty() || !segments.getLast().isOpen()) {
+            throw new IOException("The log file that is being written in " + files.segments() + " is missing");
+        }
+        open = segments.getLast().file();
     }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.Executor;
  *
  * @param onCheckpointDue must not block
  */
-record Site(Disk disk, Path dir, Id self, Peers peers, Ballast ballast, MeterRegistry metrics,
+record Site(Disk disk, Path dir, Id self, Peers peers, Ballast ballast, Fitness fitness, MeterRegistry metrics,
         Runnable onCheckpointDue) {
     /** For work that may block, and so must leave the network's thread. */
     static final Executor ASIDE = Thread::startVirtualThread;

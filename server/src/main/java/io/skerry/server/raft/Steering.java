@@ -78,6 +78,20 @@ final class Steering {
         }
     }
 
+    /** Removes a voter that has asked for it, if the rest can do without. */
+    void release(Id voter) {
+        if (stepping.tryLock()) {
+            try {
+                Members members = replica.members();
+                if (replica.leads() && isSettled(members)) {
+                    removeOne(members.voters(), voter::equals);
+                }
+            } finally {
+                stepping.unlock();
+            }
+        }
+    }
+
     /** Hands the lead to the first of these that is current and willing, if there is one. */
     boolean handOver(List<Id> successors) {
         Set<Id> current = leadership().current();

@@ -95,7 +95,7 @@ final class Voter {
     }
 
     boolean isWillingToLead() {
-        return !declinesToLead && !standsAside;
+        return !declinesToLead && !standsAside && !replica.isDamaged() && site.fitness().mayLead();
     }
 
     /** From now on it votes, and stands for no election that another could win. */

@@ -150,8 +150,7 @@ final class Conductor {
         ScrubRecord last = state.view().scrub();
         long now = catalog.now().toEpochMilli();
         boolean due = Math.abs(now - last.startedMillis()) >= pace.scrub().toMillis()
-                && catalog.rowsOf(state).values().stream().allMatch(row -> row.state().isDeleted()
-                        || (row.state().isLive() && row.scrub().towards(last.number()).next() == null));
+                && Scrubber.hasFinished(catalog, state);
         if (due) {
             cluster.submit(new ControlCommand.StartScrub(now));
         }

@@ -2,6 +2,7 @@ package io.skerry.server.upkeep;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.skerry.server.cluster.ControlState;
 import io.skerry.server.cluster.Reach;
 import io.skerry.server.codec.Id;
 import io.skerry.server.namespace.Chunk;
@@ -12,6 +13,7 @@ import io.skerry.server.store.Catalog;
 import io.skerry.server.upkeep.Agenda.Item;
 import io.skerry.server.upkeep.Agenda.Outcome;
 import java.util.List;
+
 /** Has every listed piece read where it lies. Going by the rows, it finds missing pieces as well as damaged ones. */
 final class Scrubber {
     private static final int BATCH = 512;
@@ -34,6 +36,13 @@ final class Scrubber {
         this.checked = metrics.counter("skerry.scrub.bytes");
         this.damaged = metrics.counter("skerry.scrub.damaged");
         this.agenda = new Agenda<>(catalog, () -> true);
+    }
+
+    /** Whether every bucket is through the latest scrub. */
+    static boolean hasFinished(Catalog catalog, ControlState state) {
+        long latest = state.view().scrub().number();
+        return catalog.rowsOf(state).values().stream().allMatch(row -> row.state().isDeleted()
+                || (row.state().isLive() && row.scrub().towards(latest).next() == null));
     }
 
     boolean step() {

@@ -27,6 +27,7 @@ public final class Upkeep implements AutoCloseable {
         Sweeper sweeper = new Sweeper(catalog, pieces.devices(), pieces.suspects(), pace, metrics);
         Repairer repairer = new Repairer(catalog, pieces, metrics);
         Scrubber scrubber = new Scrubber(catalog, pieces.store(), metrics);
+        Examiner examiner = new Examiner(catalog, pieces, raft);
         LongUnaryOperator yielding = worked -> cluster.heartbeats().clusterHasClients() ? worked : 0;
         workers = List.of(
                 new Worker("heartbeats", PULSE, _ -> 0,
@@ -55,6 +56,10 @@ public final class Upkeep implements AutoCloseable {
                         new Job("Repair", repairer::step)),
                 new Worker("lifecycle", pace.tick(), worked -> 3 * yielding.applyAsLong(worked),
                         new Job("Applying lifecycle rules", new Ager(catalog, metrics)::step)),
+                new Worker("decay", pace.tick(), yielding,
+                        new Job("Reopening devices", examiner::reopenDevices),
+                        new Job("Checking the databases", examiner::checkDatabases),
+                        new Job("Following up damage", examiner::followUpDamage)),
                 new Worker("scrub", pace.tick(),
                         worked -> Math.max(scrubber.takeDueNanos() - worked, 3 * yielding.applyAsLong(worked)),
                         new Job("Scrubbing", scrubber::step)));

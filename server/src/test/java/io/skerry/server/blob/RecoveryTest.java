@@ -165,13 +165,14 @@ class RecoveryTest extends RigTest {
     }
 
     @Test
-    void damageFoundInARunningIndexIsMendedByARestart() throws IOException {
+    void damageFoundInARunningIndexIsMendedByOpeningItAgain() throws IOException {
         List<Piece> pieces = closedWith(1000);
         Path table = rig.files("index").stream().filter(file -> file.toString().endsWith(".sst")).findAny().get();
         FaultyDisk.flipBit(table, Files.size(table) / 3);
         rig.open();
         Rig.assertRefused(Refusal.DAMAGED, rig::list);
         assertThat(rig.device.problems()).singleElement().asString().contains("damaged index");
+        assertThat(rig.device.needsReopening()).isTrue();
 
         rig.crash();
         assertWhole(pieces);
@@ -199,6 +200,7 @@ class RecoveryTest extends RigTest {
         assertThatThrownBy(() -> Device.open(rig.disk, rig.dir, new Id(9, 9), rig.options, new SimpleMeterRegistry()))
                 .hasMessageContaining("belongs to another cluster");
 
+        Files.delete(rig.dir.resolve("device.copy"));
         FaultyDisk.flipBit(file, 30);
         assertRefusedToOpen("'device' is damaged");
         FaultyDisk.flipBit(file, 4);

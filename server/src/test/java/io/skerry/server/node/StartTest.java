@@ -90,6 +90,7 @@ class StartTest {
     void aNewerOlderOrDamagedNodeFileIsRefused() throws Exception {
         new TestNode(TestNode.config(data)).close();
 
+        Files.delete(data.resolve("node.copy"));
         FaultyDisk.flipBit(data.resolve("node"), 20);
         assertRefused(TestNode.config(data), "is damaged");
 
@@ -108,6 +109,7 @@ class StartTest {
             node.put("key", noise(1, MIB));
         }
         Path lost = data.resolve(part);
+        Files.delete(data.resolve("node.copy"));
         Files.move(lost, aside.resolve(part));
 
         assertRefused(TestNode.config(data), part + " is missing");

@@ -185,6 +185,13 @@ class LogRecoveryTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"term=0\nvotedFor=\n", "term=9\nvotedFor=", "term=9\nvotedFor=0x\n"})
+    void aTermOrVoteThatCannotBeRightIsRefused(String content) throws IOException {
+        Files.writeString(files.segments().resolve("raft-meta"), content);
+        assertThatThrownBy(() -> hosts.start(files.root())).hasMessageContaining("a term and a vote");
+    }
+
     @Test
     void aMissingLogIsRefusedWithOrWithoutItsDatabase() throws IOException {
         Hosts.deleteTree(files.log());

@@ -12,6 +12,7 @@ import io.skerry.api.StoreException;
 import io.skerry.server.Seeds;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
+import io.skerry.server.disk.FaultyDisk;
 import io.skerry.server.raft.Voters.Node;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.junit.jupiter.api.AfterAll;
@@ -258,6 +260,43 @@ class ReplicationTest {
         voters.steerTo(nodes);
         assertThat(first.host.running()).isTrue();
         assertThat(first.holds("a")).isEqualTo(1);
+    }
+
+    @Test
+    void damageOnTwoOfThreeReplicasCostsNoQuorum() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        nodes.getFirst().add("a");
+        await(() -> nodes.stream().allMatch(node -> node.holds("a") == 1));
+        for (Node node : nodes.subList(0, 2)) {
+            node.host.replica(0).checkpoint();
+            try (Stream<Path> files = Files.list(new GroupFiles(node.dir, 0).database())) {
+                FaultyDisk.flipBit(files.filter(file -> file.toString().endsWith(".sst")).findAny().get(), 10);
+            }
+            node.host.verify(0);
+            assertThat(node.host.problems()).singleElement().asString().contains("is damaged", ".sst");
+        }
+        assertThat(nodes.getFirst().count("a")).isEqualTo(1);
+
+        await(() -> nodes.subList(0, 2).stream().noneMatch(node -> node.host.running()));
+        voters.steerTo(nodes);
+        assertThat(nodes).allMatch(node -> node.host.problems().isEmpty() && node.holds("a") == 1);
+    }
+
+    @Test
+    void aLeaderWithAFullDiskGivesWay() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node first = nodes.getFirst();
+        AtomicLong free = new AtomicLong(2 * Ballast.BYTES);
+        first.stop();
+        first.disk = RaftHostTest.intercept("freeBytes", _ -> free.get());
+        first.start();
+        voters.steerTo(nodes);
+
+        free.set(0);
+        assertRefused(() -> first.add("a"), Refusal.OUT_OF_SPACE, "is full");
+        await(() -> !first.group().leads());
+        assertThat(first.add("a")).isEqualTo(1);
+        assertThat(voters.leader().host.steer(0, voters.listed, true)).isFalse();
     }
 
     @Test
