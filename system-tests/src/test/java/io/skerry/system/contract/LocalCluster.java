@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Nodes in this process, which find and call each other over loopback sockets as separate processes do. */
@@ -27,6 +28,16 @@ public final class LocalCluster implements AutoCloseable {
     private final EndpointLoop loop = new EndpointLoop();
     private final List<Door> doors = new ArrayList<>();
     private final List<SkerryClient> clients = new ArrayList<>();
+    private final Function<Path, NodeConfig> configs;
+
+    public LocalCluster() {
+        this(NodeConfig::of);
+    }
+
+    /** {@code configs} gives the settings for a data folder. */
+    public LocalCluster(Function<Path, NodeConfig> configs) {
+        this.configs = configs;
+    }
 
     /** The first node founds the cluster, and the others join through it. */
     public void add(Path data) throws IOException, StartException {
@@ -37,7 +48,7 @@ public final class LocalCluster implements AutoCloseable {
     void add(Path data, UnaryOperator<Endpoint> advertised) throws IOException, StartException {
         Door door = new Door(loop);
         doors.add(door);
-        NodeConfig config = NodeConfig.of(data).withClusterSecret(SECRET)
+        NodeConfig config = configs.apply(data).withClusterSecret(SECRET)
                 .withAddress(advertised.apply(door.address()).toString());
         Endpoint seed = doors.getFirst().address();
         door.config = config;
@@ -45,7 +56,7 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     /** Stops a node without handing its leaderships over. */
-    void stop(int node) {
+    public void stop(int node) {
         Door door = doors.get(node);
         Node running = door.started();
         door.node = null;
@@ -54,7 +65,7 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     /** It listens at another address, and advertises the same. */
-    void restart(int node) throws IOException, StartException {
+    public void restart(int node) throws IOException, StartException {
         Door door = new Door(loop);
         door.config = doors.set(node, door).config;
         door.node = Node.start(door.config);

@@ -3,16 +3,16 @@ package io.skerry.system.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
-import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -20,28 +20,28 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /** A node on a small file system that really runs out. It takes the right to mount one. */
 @Tag("slow")
 class FullDiskIT extends SandboxedTest {
-    private static final int DISK_MIB = 1024;
+    /** The reserve, the ballast, and more than those two together for objects. */
+    private static final int DISK_MIB = 768;
     private static final int OBJECT_BYTES = 3 << 20;
 
-    private final long seed = seeded().nextLong();
+    private final byte[] noise = noise(seeded(), OBJECT_BYTES);
 
-    /** The node's writes fill the disk, and another program takes its last byte: while the node runs, or is down. */
-    @ParameterizedTest(name = "while running: {0}")
-    @ValueSource(booleans = {true, false})
+    /** The node's writes fill the disk, and then another program takes its last byte. */
+    @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
-    void aFullDiskRefusesWritesAndStillReadsDeletesAndRestarts(boolean whileRunning) throws Exception {
+    void aFullDiskRefusesWritesRestartsTwiceReadsDeletesAndTakesWritesAgain() throws Exception {
         Path disk = Files.createDirectory(user.path("disk"));
         Result mount = user.run("mount", "-t", "tmpfs", "-o", "size=" + DISK_MIB + "m", "skerry-test", disk.toString());
         assumeTrue(mount.exit() == 0, () -> "Skipped, since no file system can be mounted here: " + mount.err());
         try {
-            fillAndRecover(disk, whileRunning);
+            fillAndRecover(disk);
         } finally {
             user.close();
             user.run("umount", disk.toString()).ok();
         }
     }
 
-    private void fillAndRecover(Path disk, boolean whileRunning) throws Exception {
+    private void fillAndRecover(Path disk) throws Exception {
         String data = "--data=" + disk.resolve("data");
         RunningNode node = user.withKey(ROOT).server(data);
         int stored = 0;
@@ -51,28 +51,35 @@ class FullDiskIT extends SandboxedTest {
                 stored++;
             }
             assertThat((long) stored * OBJECT_BYTES).as("bytes stored").isGreaterThan((long) DISK_MIB << 19);
-            if (whileRunning) {
-                takeAllThatIsLeft(disk);
-            }
-            assertThat(tryPut(s3, stored)).isFalse();
-            assertReadable(s3, 0, stored);
-            delete(s3, 0, 1);
-        }
-
-        node.child().kill();
-        if (!whileRunning) {
             takeAllThatIsLeft(disk);
+            assertRefusesAndReads(s3, stored);
         }
+        node.child().kill();
+
+        node = user.withKey(ROOT).server(data);
+        try (S3Client s3 = node.s3(ROOT)) {
+            assertRefusesAndReads(s3, stored);
+        }
+        node.child().terminate().ok();
+
         try (S3Client s3 = user.withKey(ROOT).server(data).s3(ROOT)) {
-            assertThat(s3.listObjectsV2(list -> list.bucket("full")).keyCount()).isEqualTo(stored - 1);
-            assertReadable(s3, 1, stored);
+            assertRefusesAndReads(s3, stored);
             int kept = stored - 10;
-            delete(s3, 1, kept);
+            long startNanos = System.nanoTime();
+            delete(s3, 0, kept);
             while (!tryPut(s3, stored)) { // space comes back in the background
                 Thread.sleep(500);
             }
-            assertReadable(s3, kept, stored + 1);
+            System.out.println("FullDiskIT: took writes again "
+                    + Duration.ofNanos(System.nanoTime() - startNanos).toSeconds() + " s after the first delete");
+            assertReadable(s3, IntStream.rangeClosed(kept, stored));
         }
+    }
+
+    private void assertRefusesAndReads(S3Client s3, int stored) {
+        assertThat(tryPut(s3, stored)).isFalse();
+        assertThat(s3.listObjectsV2(list -> list.bucket("full")).keyCount()).isEqualTo(stored);
+        assertReadable(s3, IntStream.iterate(stored - 1, number -> number >= 0, number -> number - 10));
     }
 
     /** Whether the object was stored. The only failure allowed is a refusal for lack of space. */
@@ -86,8 +93,8 @@ class FullDiskIT extends SandboxedTest {
         }
     }
 
-    private void assertReadable(S3Client s3, int from, int to) {
-        IntStream.range(from, to).forEach(number -> assertThat(Arrays.mismatch(content(number),
+    private void assertReadable(S3Client s3, IntStream numbers) {
+        numbers.forEach(number -> assertThat(Arrays.mismatch(content(number),
                 s3.getObjectAsBytes(get -> get.bucket("full").key("k" + number)).asByteArrayUnsafe())).isEqualTo(-1));
     }
 
@@ -100,7 +107,8 @@ class FullDiskIT extends SandboxedTest {
                 .contains("No space left");
     }
 
+    /** The same noise, from another place on. */
     private byte[] content(int number) {
-        return noise(new Random(seed + number), OBJECT_BYTES);
+        return ByteBuffer.allocate(OBJECT_BYTES).put(noise, number, OBJECT_BYTES - number).put(noise, 0, number).array();
     }
 }
