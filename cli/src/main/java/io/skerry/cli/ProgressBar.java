@@ -17,15 +17,12 @@ import java.util.concurrent.locks.LockSupport;
 final class ProgressBar implements AutoCloseable {
     private static final Duration REDRAW = Duration.ofMillis(200);
     private static final int CELLS = 16;
-    /** A line that wraps cannot be redrawn. */
-    private static final int COLUMNS = 79;
-    private static final String ERASE = "\r\033[K";
     /** What a file costs beside its bytes, so that the bar moves evenly through small files and large ones. */
     private static final long FILE_WEIGHT_BYTES = 32 << 10;
 
     private final Tally tally;
     private final long startNanos = System.nanoTime();
-    private boolean isShown;
+    private final StatusLine line = new StatusLine(true);
     private boolean closed;
 
     ProgressBar(Tally tally) {
@@ -51,10 +48,7 @@ final class ProgressBar implements AutoCloseable {
 
     /** Takes the bar away while something else is printed. */
     synchronized void around(Runnable printing) {
-        if (isShown) {
-            System.err.print(ERASE);
-            isShown = false;
-        }
+        line.close();
         printing.run();
     }
 
@@ -85,9 +79,7 @@ final class ProgressBar implements AutoCloseable {
 
     private synchronized boolean draw() {
         if (!closed) {
-            String text = text();
-            System.err.print(ERASE + text.substring(0, Math.min(text.length(), COLUMNS)));
-            isShown = true;
+            line.show(text());
         }
         return !closed;
     }

@@ -23,7 +23,7 @@ public final class Skerry {
             MoveCommand.class, CatCommand.class, StatCommand.class, UsageCommand.class,
             SyncCommand.class, StageCommand.class, ImportCommand.class, StatusCommand.class,
             BucketCommand.class, ExportCommand.class, TenantCommand.class, KeyCommand.class,
-            KmsCommand.class, MountCommand.class, NodeCommand.class, ScrubCommand.class,
+            KmsCommand.class, MountCommand.class, NodeCommand.class, ScrubCommand.class, BenchCommand.class,
             BackupCommand.class, RestoreCommand.class, RotateCommand.class, RecoverCommand.class,
             CompletionCommand.class);
 

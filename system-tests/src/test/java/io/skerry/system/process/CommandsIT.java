@@ -2,6 +2,7 @@ package io.skerry.system.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.skerry.api.BucketOption;
 import io.skerry.api.BucketSettings;
@@ -47,6 +48,22 @@ class CommandsIT extends SandboxedTest {
         user.skerry("bucket", "delete", "plain").assertOneLineFailure(1, "not empty");
         user.skerry("bucket", "delete", "deduped").ok();
         assertThat(user.skerry("bucket", "list").ok()).contains("plain").doesNotContain("deduped");
+    }
+
+    @Test
+    void aBenchmarkMeasuresThreeLoadsAndLeavesNothingEvenIfItIsStopped() throws Exception {
+        user.server();
+        assertThat(user.skerry("bench", "--duration=1s", "--space=2M", "-q", "--json").json().getAsJsonArray())
+                .map(JsonElement::getAsJsonObject).allMatch(load -> load.get("operations").getAsLong() > 0)
+                .map(load -> load.get("load").getAsString()).containsExactly("put", "get", "mixed");
+        user.skerry("bench", "--size=1G").assertOneLineFailure(2, "raise --space");
+
+        Child endless = user.start(Sandbox.LAUNCHER, "bench", "--duration=1d");
+        while (!endless.err().contains("Warming up") && endless.process().isAlive()) {
+            Thread.sleep(20);
+        }
+        assertThat(endless.terminate().err()).contains("Stopped before the end");
+        assertThat(user.skerry("bucket", "list", "--json").json().getAsJsonArray()).isEmpty();
     }
 
     @Test
