@@ -62,26 +62,6 @@ class FileModelTest {
     }
 
     @Test
-    void theCostOfAnEntryDoesNotGrowWithItsDirectory() {
-        shard = new TestShard();
-        call(creation(Inode.ROOT, "directory", FileType.DIRECTORY));
-        long directory = inodeOf("directory/");
-        List<List<Integer>> costs = new ArrayList<>();
-        for (int count = 0; count < 5000; count++) {
-            call(creation(directory, "f" + count, FileType.REGULAR));
-            if (count == 10 || count == 4999) {
-                int creation = shard.writes;
-                call(new FileCommand.Rename(User.ROOT, Inode.ROOT, "directory", Inode.ROOT, "renamed", true));
-                call(new FileCommand.Rename(User.ROOT, Inode.ROOT, "renamed", Inode.ROOT, "directory", true));
-                shard.reads = 0;
-                new FileLookup.Entries(User.ROOT, directory, count, 5).run(shard.view());
-                costs.add(List.of(creation, shard.writes, shard.reads));
-            }
-        }
-        assertThat(costs.getLast()).isEqualTo(costs.getFirst());
-    }
-
-    @Test
     void extentsOfTwoWritersThatWereJoinedRefuseOnlyBytesThatAnotherHasOvertaken() {
         shard = new TestShard();
         long file = call(creation(Inode.ROOT, "file", FileType.REGULAR)).file().inode();

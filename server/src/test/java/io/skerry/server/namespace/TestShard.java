@@ -22,7 +22,7 @@ final class TestShard {
     static final ShardCommand OPEN = new ShardCommand.OpenBucket(GENERATION, 0, 0);
 
     final MemoryRows rows = new MemoryRows();
-    /** Gets, scans and rows scanned, through {@link #view}. */
+    /** Gets, scans and rows scanned, by commands and through {@link #view}. */
     int reads;
     /** Puts and deletes of the last command. */
     int writes;
@@ -49,7 +49,7 @@ final class TestShard {
     }
 
     byte[] apply(long bucket, byte[] command) {
-        Changes changes = new Changes(rows);
+        Changes changes = new Changes(new Counting());
         byte[] result = machine.apply(bucket, command, changes);
         Counting counting = new Counting();
         writes = 0;

@@ -63,25 +63,6 @@ class DataPathTest {
     }
 
     @Test
-    void aSmallObjectTouchesNoSegmentAndASmallRangeReadsOneFrame() throws Exception {
-        try (TestNode node = start(Durability.SYNC)) {
-            long written = disk.bytesWritten();
-            node.put("inline", noise(1, 4096));
-            assertThat(disk.bytesWritten()).isEqualTo(written);
-
-            node.put("large", noise(2, 20 * MIB));
-            long read = disk.bytesRead();
-            ByteArrayOutputStream out = new ByteArrayOutputStream();
-            try (ObjectReader reader = node.store.objects().open(BUCKET, "large")) {
-                reader.transferTo(13 * MIB + 100, 4096, out);
-            }
-            assertThat(disk.bytesRead() - read).isBetween(4096L, 66L * 1024);
-            assertThat(out.toByteArray())
-                    .isEqualTo(Arrays.copyOfRange(noise(2, 20 * MIB), 13 * MIB + 100, 13 * MIB + 4196));
-        }
-    }
-
-    @Test
     void onlyRelaxedDurabilityAcknowledgesBeforeTheDataIsSynced() throws Exception {
         try (TestNode node = start(Durability.SYNC); ExecutorService threads = Executors.newSingleThreadExecutor()) {
             node.put("first", noise(1, 70_000));

@@ -2,6 +2,7 @@ package io.skerry.server.node;
 
 import static io.skerry.server.node.TestNode.await;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.skerry.api.GroupStatus;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
@@ -26,6 +27,7 @@ final class TestCluster implements AutoCloseable {
     private final Path root;
     private final EndpointLoop loop = new EndpointLoop();
     private final Map<Integer, Node> running = new ConcurrentHashMap<>();
+    private final Map<Integer, MeterRegistry> meters = new ConcurrentHashMap<>();
     private final Map<Integer, NativeEndpoint> doors = new HashMap<>();
 
     TestCluster(Path root) {
@@ -47,6 +49,7 @@ final class TestCluster implements AutoCloseable {
     }
 
     Node start(int node, NodeConfig config) throws StartException {
+        meters.put(node, config.metrics());
         running.put(node, Node.start(config));
         return node(node);
     }
@@ -68,6 +71,10 @@ final class TestCluster implements AutoCloseable {
             throw new StoreException(Refusal.UNAVAILABLE, "The node is not running");
         }
         return found;
+    }
+
+    MeterRegistry metrics(int node) {
+        return meters.get(node);
     }
 
     void stop(int node) {

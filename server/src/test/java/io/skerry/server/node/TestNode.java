@@ -65,6 +65,10 @@ final class TestNode implements AutoCloseable {
     }
 
     Writer<ObjectInfo> writer(String bucket, String key, Precondition precondition) {
+        return writer(store, bucket, key, precondition);
+    }
+
+    private static Writer<ObjectInfo> writer(Store store, String bucket, String key, Precondition precondition) {
         return store.objects().put(bucket, key, ObjectMetadata.EMPTY, precondition,
                 new BodyOptions(BodyOptions.UNKNOWN_SIZE, true, null));
     }
@@ -74,7 +78,11 @@ final class TestNode implements AutoCloseable {
     }
 
     void put(String bucket, String key, byte[] body) {
-        try (Writer<ObjectInfo> writer = writer(bucket, key, Precondition.NONE)) {
+        put(store, bucket, key, body);
+    }
+
+    static void put(Store store, String bucket, String key, byte[] body) {
+        try (Writer<ObjectInfo> writer = writer(store, bucket, key, Precondition.NONE)) {
             writer.write(ByteBuffer.wrap(body));
             writer.commit(Expected.NOTHING);
         }
