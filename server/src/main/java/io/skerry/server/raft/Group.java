@@ -17,12 +17,7 @@ public interface Group {
     /** Applies a command once, durably, and returns its result. UNAVAILABLE means that the outcome is unknown. */
     byte[] submit(long scope, byte[] command);
 
-    /** Submits commands together, so that they share log entries. Waits for all, then throws the first refusal. */
-    default List<byte[]> submitAll(long scope, List<byte[]> commands) {
-        return submitEach(scope, commands).stream().map(Supplier::get).toList();
-    }
-
-    /** The same, with an outcome for each, which gives its result or throws its refusal. */
+    /** Submits commands together, to share log entries. Each outcome gives a result or throws a refusal. */
     List<Supplier<byte[]>> submitEach(long scope, List<byte[]> commands);
 
     /** Runs a query against one snapshot that holds every command acknowledged, by any node, before this call. */

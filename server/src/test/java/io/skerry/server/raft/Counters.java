@@ -9,8 +9,10 @@ import io.skerry.server.codec.Encoder;
 import io.skerry.server.kv.MutableRows;
 import io.skerry.server.kv.Rows;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** A machine that counts how often each name was submitted, so that a command applied twice shows. */
 final class Counters implements Machine {
@@ -94,5 +96,10 @@ final class Counters implements Machine {
 
     private static byte[] key(String name) {
         return new Encoder().fixed(SCOPE).tag(1).raw(name.getBytes(UTF_8)).toBytes();
+    }
+
+    /** Waits for all, and then throws the first refusal. */
+    static List<byte[]> submitAll(Group group, List<byte[]> commands) {
+        return group.submitEach(SCOPE, commands).stream().map(Supplier::get).toList();
     }
 }

@@ -87,7 +87,7 @@ class RaftHostTest {
     @Test
     void aRefusalLeavesNothingAndSparesItsNeighbours() throws IOException {
         Group group = hosts.start(dir).group(0);
-        assertRefused(() -> group.submitAll(SCOPE, List.of(command("a"), command("refuse"), command("a"))),
+        assertRefused(() -> Counters.submitAll(group, List.of(command("a"), command("refuse"), command("a"))),
                 Refusal.PRECONDITION_FAILED, "As asked");
         assertThat(count(group, "refuse")).isZero();
         assertThat(count(group, "a")).isEqualTo(2);
@@ -98,9 +98,9 @@ class RaftHostTest {
     void entriesAndCommandsAreBounded() throws IOException {
         Group group = hosts.start(dir).group(0);
         byte[] largest = command("a", Group.MAX_COMMAND_BYTES - 2);
-        assertThat(group.submitAll(SCOPE, Collections.nCopies(6, largest))).hasSize(6);
+        assertThat(Counters.submitAll(group, Collections.nCopies(6, largest))).hasSize(6);
         assertThat(hosts.counted("entries")).isEqualTo(3);
-        assertThat(group.submitAll(SCOPE, Collections.nCopies(Entry.MAX_COMMANDS + 1, command("b", 510))))
+        assertThat(Counters.submitAll(group, Collections.nCopies(Entry.MAX_COMMANDS + 1, command("b", 510))))
                 .hasSize(Entry.MAX_COMMANDS + 1);
         assertThat(hosts.counted("entries")).isEqualTo(5);
         assertRefused(() -> group.submit(SCOPE, command("a", Group.MAX_COMMAND_BYTES - 1)), Refusal.TOO_LARGE, "limit");
@@ -195,7 +195,7 @@ class RaftHostTest {
         group.submit(SCOPE, command("a"));
         assertThat(host.problems()).isEmpty();
 
-        assertRefused(() -> group.submitAll(SCOPE, List.of(command("a"), command("throw"))), Refusal.UNAVAILABLE,
+        assertRefused(() -> Counters.submitAll(group, List.of(command("a"), command("throw"))), Refusal.UNAVAILABLE,
                 "cannot apply entry 2");
         assertRefused(() -> group.submit(SCOPE, command("a")), Refusal.UNAVAILABLE, "has stopped");
         assertThat(host.problems()).singleElement().asString().contains("group 0", "A bug in the machine");
@@ -280,7 +280,7 @@ class RaftHostTest {
         }
 
         failing.set(true);
-        assertRefused(() -> group.submitAll(SCOPE, Collections.nCopies(30, command("a", 200_000))), Refusal.UNAVAILABLE,
+        assertRefused(() -> Counters.submitAll(group, Collections.nCopies(30, command("a", 200_000))), Refusal.UNAVAILABLE,
                 "Input/output error");
         assertThat(host.problems()).singleElement().asString().contains("has stopped");
     }

@@ -436,7 +436,7 @@ class ReplicationTest {
     }
 
     private static void writePadded(Node node, long bytes) {
-        node.group().submitAll(SCOPE, Collections.nCopies((int) (bytes / 200_000) + 1, command("padded", 200_000)));
+        Counters.submitAll(node.group(), Collections.nCopies((int) (bytes / 200_000) + 1, command("padded", 200_000)));
     }
 
     private static <T> Future<T> async(Callable<T> call) {

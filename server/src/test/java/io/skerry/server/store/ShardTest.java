@@ -96,7 +96,7 @@ class ShardTest {
     private final class Scales implements Group {
         @Override
         public byte[] submit(long scope, byte[] command) {
-            return submitAll(scope, List.of(command)).getFirst();
+            return submitEach(scope, List.of(command)).getFirst().get();
         }
 
         @Override
