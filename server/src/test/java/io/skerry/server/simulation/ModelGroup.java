@@ -10,6 +10,8 @@ import io.skerry.server.kv.MemoryRows;
 import io.skerry.server.kv.MutableRows;
 import io.skerry.server.kv.Rows;
 import io.skerry.server.kv.Snapshot;
+import io.skerry.server.namespace.BucketView;
+import io.skerry.server.namespace.ChunkRow;
 import io.skerry.server.namespace.Commands;
 import io.skerry.server.namespace.FileCommand;
 import io.skerry.server.namespace.ShardCommand;
@@ -113,9 +115,15 @@ final class ModelGroup {
             }
             scopes.add(scope);
             try {
+                List<ChunkRow> swapped = command instanceof ShardCommand.Mend(var mendings)
+                        ? mendings.stream().map(each -> new BucketView(changes, scope).chunk(each.chunk())).toList()
+                        : List.of();
                 byte[] result = machine.apply(scope, encoded, changes);
                 world.note(() -> told.get() + (result.length == 0 ? "" : " -> " + HexFormat.of().formatHex(result)));
-                count(command, result);
+                for (int at = 0; at < swapped.size(); at++) {
+                    checkSwap(((ShardCommand.Mend) command).mendings().get(at), swapped.get(at), result[at] != 0);
+                }
+                count(command);
                 return result;
             } catch (StoreException e) {
                 world.note(() -> told.get() + " is refused: " + e.getMessage());
@@ -131,16 +139,23 @@ final class ModelGroup {
             return machine.answer(query, snapshot);
         }
 
-        private void count(Object command, byte[] result) {
-            if (command instanceof ShardCommand.Mend(var mendings)) {
-                for (int at = 0; at < result.length; at++) {
-                    world.count(result[at] == 0 ? Event.SWAPS_REFUSED : Event.SWAPS_TAKEN);
-                    if (result[at] != 0
-                            && mendings.get(at).before().dataPieces() != mendings.get(at).after().dataPieces()) {
-                        world.count(Event.CODES_CHANGED);
-                    }
+        /** A swap that was overtaken would undo a newer sealing, another repair or a report of damage. */
+        private void checkSwap(ShardCommand.Mending swap, ChunkRow row, boolean isTaken) {
+            if (row != null && !row.blob().equals(swap.before())) {
+                world.count(Event.SWAPS_OVERTAKEN);
+                if (isTaken) {
+                    throw new AssertionError("A swap has undone " + row.blob() + ": " + swap);
                 }
-            } else if (command instanceof ShardCommand.AbandonStream) {
+            } else if (row != null) {
+                world.count(isTaken ? Event.SWAPS_TAKEN : Event.SWAPS_TOO_OLD);
+            }
+            if (isTaken && swap.before().dataPieces() != swap.after().dataPieces()) {
+                world.count(Event.CODES_CHANGED);
+            }
+        }
+
+        private void count(Object command) {
+            if (command instanceof ShardCommand.AbandonStream) {
                 world.count(Event.STREAMS_ABANDONED);
             } else if (command instanceof FileCommand.Relocate) {
                 world.count(Event.FILES_DEFRAGMENTED);

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Timeout;
  */
 class SimulationTest {
     private static final int SHORT_RUN = 300;
+    private static final int WORLDS_PER_REPORT = 5000;
     private static final Path TRACE = Path.of("target", "simulation-trace.txt");
 
     private static MethodHandle world;
@@ -50,6 +51,9 @@ class SimulationTest {
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError(
                         "World " + (done + 1) + " fails, with -Dseed=" + (first + done) + ". " + replay(first + done), e);
+            }
+            if ((done + 1) % WORLDS_PER_REPORT == 0) {
+                System.out.println("SimulationTest: " + (done + 1) + " worlds have passed");
             }
         }
 
