@@ -11,11 +11,12 @@ import java.util.stream.Stream;
 /**
  * What one world is made of. Each leaves out many kinds of fault and call, so that the rest meet each other often.
  *
+ * @param laggard how the names start of the threads that often pause between a decision and its command
  * @param stalls the share of messages and disk calls that take several epochs
  * @param recalls the share of changes that are made under a request, and recalled if their answer is lost
  */
 record Mix(int nodes, int devices, int clients, int keys, BucketSettings settings, boolean versioned, Pace pace,
-        double stalls, double losses, double duplicates, double recalls, List<Client.Call> calls, List<Operator.Act> acts) {
+        String laggard, double stalls, double losses, double duplicates, double recalls, List<Client.Call> calls, List<Operator.Act> acts) {
     /** Each has a spare piece. */
     static final List<Protection> PROTECTIONS = List.of(Protection.copies(2), Protection.copies(3),
             Protection.coded(2, 1), Protection.coded(2, 2), Protection.coded(3, 1));
@@ -30,7 +31,7 @@ record Mix(int nodes, int devices, int clients, int keys, BucketSettings setting
         return new Mix(dice.pick(List.of(1, 2, 3, 3, 3, 3, 4, 4)), dice.chance(0.1) ? 2 : 1, dice.random.nextInt(2, 4),
                 dice.random.nextInt(1, 4),
                 BucketSettings.DEFAULT.withDedup(dice.chance(0.5)).withProtection(dice.pick(PROTECTIONS)), versioned,
-                pace,
+                pace, dice.pick(List.of("nobody", "client", "repair", "repair", "space", "moves")),
                 dice.pick(List.of(0.0, 0.01, 0.02, 0.05)), dice.pick(List.of(0.0, 0.0, 0.02, 0.1)),
                 dice.pick(List.of(0.0, 0.1, 0.3)), dice.pick(List.of(0.0, 0.7)),
                 calls, someOf(Operator.Act.values(), Operator.Act.ELECT, dice));

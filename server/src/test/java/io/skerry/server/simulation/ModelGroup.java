@@ -185,6 +185,10 @@ final class ModelGroup {
 
         @Override
         public List<Supplier<byte[]>> submitEach(long scope, List<byte[]> commands) {
+            if (world.isStormy() && Thread.currentThread().getName().startsWith(world.mix.laggard())
+                    && scheduler.chance(0.4)) {
+                scheduler.sleep(world.mix.longTimeNanos(scheduler.random));
+            }
             return proposer.submit(scope, commands);
         }
 
