@@ -46,6 +46,11 @@ public final class MemoryDb implements Rows, AutoCloseable {
         delay.run();
     }
 
+    /** Memory does not decay. */
+    public String damage() {
+        return null;
+    }
+
     @Override
     public void close() {
         rows = new MemoryRows();

@@ -41,7 +41,7 @@ record Mix(int nodes, int devices, int clients, int keys, BucketSettings setting
     boolean needs(String worker) {
         return switch (worker) {
             // These need real groups and folders, or what no world has.
-            case "groups", "devices", "leases", "keys", "lifecycle" -> false;
+            case "groups", "devices", "decay", "leases", "keys", "lifecycle" -> false;
             case "scrub" -> acts.contains(Operator.Act.SCRUB);
             case "moves" -> acts.contains(Operator.Act.MOVE) || calls.contains(Client.Call.RECYCLE_BUCKET);
             default -> true;

@@ -131,7 +131,9 @@ final class ModelLoader extends ClassLoader {
     private byte[] rewrite(String name, byte[] original) {
         List<Scale> scales = SCALES.stream().filter(scale -> scale.classes().matcher(name).matches()).toList();
         // The two names are equally long, so nothing else in the class file moves.
-        byte[] bytes = new String(original, ISO_8859_1).replace("kv/Database", "kv/MemoryDb").getBytes(ISO_8859_1);
+        byte[] bytes = name.startsWith("blob.")
+                ? new String(original, ISO_8859_1).replace("kv/Database", "kv/MemoryDb").getBytes(ISO_8859_1)
+                : original;
         return classFile.transformClass(classFile.parse(bytes), ClassTransform.transformingMethodBodies(
                 method -> method.code().stream().flatMap(CodeModel::elementStream)
                         .anyMatch(element -> replacementOf(element, scales) != null),
