@@ -1,8 +1,10 @@
 package io.skerry.cli;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import io.skerry.api.Credentials;
 import io.skerry.server.node.Node;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +23,8 @@ final class ServerCommand extends Subcommand {
     private static final Duration QUORUM_WAIT = Duration.ofSeconds(5);
     private static final Duration READY_POLL = Duration.ofMillis(20);
     private static final int START_GRACE_SECONDS = 5;
+    /** All ports together take 8,704 connections. */
+    private static final int DESCRIPTORS = 10_000;
 
     @Mixin
     ServerOptions options = new ServerOptions();
@@ -33,10 +37,12 @@ final class ServerCommand extends Subcommand {
     public void run() {
         options.configureLogs();
         Signals.onStop(this::onSignal);
+        LeanHeap.keep();
         try (Server server = new Server(options, environment()); Profiles.Published profile = publish(server)) {
             started = true;
             var _ = server.node().ended().thenAccept(reason -> end.complete(Optional.of(reason)));
             warnOfUnusedKey(server.node());
+            warnOfFewDescriptors();
             server.open();
             announce(server, profile);
             end.join().ifPresent(reason -> {
@@ -57,6 +63,14 @@ final class ServerCommand extends Subcommand {
                 Runtime.getRuntime().halt(Exit.FAILED.code());
             }
         });
+    }
+
+    private void warnOfFewDescriptors() {
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                && system.getMaxFileDescriptorCount() < DESCRIPTORS) {
+            warn("This process may open only " + system.getMaxFileDescriptorCount() + " files, so a flood of "
+                    + "connections could leave none for its data: raise 'ulimit -Hn' to " + DESCRIPTORS + " or more");
+        }
     }
 
     private void announce(Server server, Profiles.@Nullable Published profile) {
