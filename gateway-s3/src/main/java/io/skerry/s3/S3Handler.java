@@ -145,7 +145,7 @@ final class S3Handler implements HttpHandler {
             case HEAD_TOO_LARGE -> S3Error.REQUEST_HEADER_SECTION_TOO_LARGE;
             case TRUNCATED -> S3Error.INCOMPLETE_BODY;
             case STALLED -> S3Error.REQUEST_TIMEOUT;
-            case TOO_MANY_CONNECTIONS -> S3Error.SLOW_DOWN;
+            case OVERLOADED -> S3Error.SLOW_DOWN;
         };
     }
 

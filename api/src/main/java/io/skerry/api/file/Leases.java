@@ -8,7 +8,8 @@ public interface Leases {
     /**
      * Records a client, durably. It takes over that client's earlier lease of the same incarnation, if that was held
      * through this node or the client has presented its id here: one client may well use two nodes at once. The
-     * client's leases of other incarnations on this node end. Refuses with BUSY past {@link FileLimits#LEASES}.
+     * client's leases of other incarnations on this node end. Refuses with BUSY past {@link FileLimits#LEASES}, or its
+     * tenant's share of them.
      *
      * @param id random, and not 0
      * @param incarnation changes when the client restarts

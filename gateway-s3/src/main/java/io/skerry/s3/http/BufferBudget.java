@@ -1,5 +1,6 @@
 package io.skerry.s3.http;
 
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -11,6 +12,10 @@ final class BufferBudget {
     static final int LARGE_BUFFER_BYTES = 512 << 10;
     private static final int WINDOW_BYTES = 2 * LARGE_BUFFER_BYTES;
 
+    private static final int LARGE_HEAD_BYTES = 16 << 20;
+
+    /** The heap that heads may take beyond what each connection has for its own. */
+    final Semaphore largeHeads = new Semaphore(LARGE_HEAD_BYTES);
     private final AtomicLong held = new AtomicLong();
     private final long sharedBytes;
     private final long ceilingBytes;

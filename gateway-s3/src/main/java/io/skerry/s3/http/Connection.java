@@ -88,11 +88,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** Answers requests until the connection ends, or turns away a client that was not admitted. */
     void serve(ChannelHandlerContext context, boolean admitted) {
-        RequestReader reader = new RequestReader(inbox, context);
+        RequestReader reader = new RequestReader(inbox, context, budget);
         try {
             if (!admitted) {
-                reject(new HttpFault(HttpFault.Kind.TOO_MANY_CONNECTIONS,
-                        "The server already has its limit of " + limits.connections() + " connections."));
+                reject(new HttpFault(HttpFault.Kind.OVERLOADED, "The server has its limit of " + limits.connections()
+                        + " connections, or this host has its share of them."));
             }
             boolean endedIdle = admitted && serveRequests(reader);
             outbox.awaitSent();

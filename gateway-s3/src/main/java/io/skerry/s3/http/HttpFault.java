@@ -13,7 +13,8 @@ public final class HttpFault extends IOException {
         TRUNCATED,
         /** The client sent nothing for too long, or missed a deadline. */
         STALLED,
-        TOO_MANY_CONNECTIONS
+        /** There is no room for its connection, or for its head. */
+        OVERLOADED
     }
 
     private final Kind kind;

@@ -17,8 +17,10 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.skerry.api.FairShares;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
@@ -42,7 +44,7 @@ public final class HttpServer implements AutoCloseable {
     private final HttpLimits limits;
     private final @Nullable Supplier<SslContext> tls;
     private final BufferBudget budget;
-    private final Semaphore admissions;
+    private final FairShares<InetAddress> admissions;
     private final Semaphore refusals = new Semaphore(REFUSALS);
     private final Map<Connection, Thread> connections = new ConcurrentHashMap<>();
     private final EventLoopGroup loops;
@@ -58,7 +60,7 @@ public final class HttpServer implements AutoCloseable {
         this.handler = handler;
         this.limits = limits;
         budget = new BufferBudget(limits);
-        admissions = new Semaphore(limits.connections());
+        admissions = new FairShares<>(limits.connections());
         boolean epoll = Epoll.isAvailable();
         // The loops only make system calls. The other cores are for the connections' threads.
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
@@ -129,10 +131,15 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private void accept(SocketChannel channel) {
+        InetSocketAddress remote = channel.remoteAddress();
+        if (remote == null) {
+            var _ = channel.close();
+            return;
+        }
         if (tls != null) {
             channel.pipeline().addLast(new PlainRefusal(), tls.get().newHandler(channel.alloc()));
         }
-        boolean admitted = admissions.tryAcquire();
+        boolean admitted = admissions.tryTake(remote.getAddress(), 1);
         if (!admitted && !refusals.tryAcquire()) {
             var _ = channel.close();
             return;
@@ -143,7 +150,11 @@ public final class HttpServer implements AutoCloseable {
             try {
                 connection.serve(context, admitted);
             } finally {
-                (admitted ? admissions : refusals).release();
+                if (admitted) {
+                    admissions.giveBack(remote.getAddress(), 1);
+                } else {
+                    refusals.release();
+                }
                 connections.remove(connection);
             }
         });

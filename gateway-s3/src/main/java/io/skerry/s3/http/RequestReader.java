@@ -6,8 +6,11 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,14 +22,22 @@ import org.jspecify.annotations.Nullable;
  * a buffer of tiny chunks or pipelined requests would swell to megabytes of objects.
  */
 final class RequestReader {
+    /** A head takes heap until it is answered: for a few copies of its text, and for each header and parameter. */
+    private static final int TEXT_COPIES = 3;
+    private static final int FIELD_BYTES = 128;
+    private static final int OWN_HEAD_BYTES = 8 << 10;
+
     private final Inbox inbox;
     private final ChannelHandlerContext context;
-    private final Decoder decoder = new Decoder();
+    private final BufferBudget budget;
     private final List<Object> decoded = new ArrayList<>(2);
+    private Decoder decoder = new Decoder();
+    private int borrowedBytes;
     private ByteBuf input = Unpooled.EMPTY_BUFFER;
     private @Nullable HttpObject lent;
 
-    RequestReader(Inbox inbox, ChannelHandlerContext context) {
+    RequestReader(Inbox inbox, ChannelHandlerContext context, BufferBudget budget) {
+        this.budget = budget;
         this.inbox = inbox;
         this.context = context;
     }
@@ -38,6 +49,7 @@ final class RequestReader {
             if (!input.isReadable() || !decoder.advance(context, input, decoded)) {
                 refill(deadlineNanos);
             }
+            payFor(decoder.heapBytes);
         }
         HttpObject next = (HttpObject) decoded.removeFirst();
         lent = next;
@@ -50,6 +62,7 @@ final class RequestReader {
     /** Between requests: whether the next has begun to arrive. If not, no buffer is held any longer. */
     boolean hasInput() {
         takeBack();
+        forgetHead();
         if (input.isReadable()) {
             return true;
         }
@@ -62,6 +75,28 @@ final class RequestReader {
         takeBack();
         decoded.forEach(ReferenceCountUtil::release);
         decoded.clear();
+        forgetHead();
+    }
+
+    private void payFor(int heapBytes) throws HttpFault {
+        int more = heapBytes - OWN_HEAD_BYTES - borrowedBytes;
+        if (more > 0) {
+            if (!budget.largeHeads.tryAcquire(more)) {
+                decoder = new Decoder();
+                close();
+                throw new HttpFault(HttpFault.Kind.OVERLOADED, "Too many requests with large heads are under way.");
+            }
+            borrowedBytes += more;
+        }
+    }
+
+    private void forgetHead() {
+        decoder.heapBytes = 0;
+        if (borrowedBytes > 0) {
+            budget.largeHeads.release(borrowedBytes);
+            borrowedBytes = 0;
+            decoder = new Decoder(); // the old one keeps a buffer as long as its longest line
+        }
     }
 
     private void takeBack() {
@@ -71,6 +106,7 @@ final class RequestReader {
 
     /** Only the start of a line is ever left over, so bodies are not copied here. */
     private void refill(long deadlineNanos) throws HttpFault {
+        payFor(decoder.heapBytes + TEXT_COPIES * input.readableBytes());
         byte[] leftover = input.isReadable() ? ByteBufUtil.getBytes(input) : null;
         input = Unpooled.EMPTY_BUFFER;
         ByteBuf next = inbox.take(deadlineNanos);
@@ -95,11 +131,31 @@ final class RequestReader {
     }
 
     private static final class Decoder extends HttpRequestDecoder {
+        /** What the head and the trailers of the present request are reckoned to take. */
+        int heapBytes;
+        private boolean inBody;
+
         Decoder() {
             super(new HttpDecoderConfig()
                     .setMaxInitialLineLength(HttpLimits.HEAD_BYTES)
                     .setMaxHeaderSize(HttpLimits.HEAD_BYTES)
                     .setMaxChunkSize(Integer.MAX_VALUE));
+        }
+
+        @Override
+        protected HttpMessage createMessage(String[] line) throws Exception {
+            String target = line[1];
+            
+            for (int at = target.indexOf('&'); at >= 0; at = target.indexOf('&', at + 1)) {
+                heapBytes += FIELD_BYTES;
+            }
+            return super.createMessage(line);
+        }
+
+        @Override
+        protected AsciiString splitHeaderName(byte[] line, int start, int length) {
+            heapBytes += FIELD_BYTES;
+            return super.splitHeaderName(line, start, length);
         }
 
         /** Returns false if nothing can be done without more input. */
@@ -109,6 +165,12 @@ final class RequestReader {
                 decode(context, input, out);
             } catch (Exception e) {
                 throw faultOf(e);
+            }
+            if (!inBody) {
+                heapBytes += TEXT_COPIES * (input.readerIndex() - before);
+            }
+            if (!out.isEmpty()) {
+                inBody = !(out.getLast() instanceof LastHttpContent);
             }
             return !out.isEmpty() || input.readerIndex() > before;
         }

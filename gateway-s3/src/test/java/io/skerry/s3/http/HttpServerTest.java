@@ -26,6 +26,8 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpServerTest {
     private static final int MIB = 1 << 20;
@@ -44,7 +46,7 @@ class HttpServerTest {
         public void handle(Exchange exchange) throws IOException {
             running.incrementAndGet();
             try {
-                switch (exchange.target()) {
+                switch (exchange.target().replaceFirst("\\?.*", "")) {
                     case "/count" -> count(exchange);
                     case "/count-later" -> {
                         await(() -> gate.getCount() == 0);
@@ -285,11 +287,40 @@ class HttpServerTest {
         start(new HttpLimits(1, MIB, LONG, LONG, LONG));
         Socket first = send(put("/count", 0));
         assertThat(response(first)).isEqualTo("200 0");
-        assertThat(response(send(put("/count", 0)))).isEqualTo("400 TOO_MANY_CONNECTIONS");
+        assertThat(response(send(put("/count", 0)))).isEqualTo("400 OVERLOADED");
         first.close();
         sockets.getLast().close();
         await(() -> server.connections() == 0);
         assertThat(response(send(put("/count", 0)))).isEqualTo("200 0");
+    }
+
+    @Test
+    void oneHostLeavesAQuarterOfTheConnectionsToOthers() throws IOException {
+        start(new HttpLimits(8, MIB, LONG, LONG, LONG));
+        for (int client = 0; client < 6; client++) {
+            assertThat(response(send(put("/count", 0)))).isEqualTo("200 0");
+        }
+        assertThat(response(send(put("/count", 0)))).isEqualTo("400 OVERLOADED");
+        sockets.add(new Socket(server.address().getAddress(), server.address().getPort(),
+                InetAddress.ofLiteral("127.0.0.2"), 0));
+        assertThat(response(send(sockets.getLast(), put("/count", 0)))).isEqualTo("200 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4000, 0", "0, 4000"})
+    void headsWithManyFieldsShareABudgetThatOrdinaryOnesDoNotNeed(int parameters, int headers) throws IOException {
+        start(new HttpLimits(100, MIB, LONG, LONG, LONG));
+        String large = "PUT /count?%s HTTP/1.1\r\n%sContent-Length: 1\r\nExpect: 100-continue\r\n\r\n"
+                .formatted("a&".repeat(parameters), "a:b\r\n".repeat(headers));
+        String answer;
+        do {
+            answer = response(send(large));
+        } while (answer.equals("100") && sockets.size() < 50);
+        assertThat(answer).isEqualTo("400 OVERLOADED");
+        assertThat(response(send(put("/count", 0)))).isEqualTo("200 0");
+
+        assertThat(response(send(sockets.getFirst(), "a" + large))).isEqualTo("200 1");
+        assertThat(response(sockets.getFirst())).isEqualTo("100");
     }
 
     @Test

@@ -48,6 +48,10 @@ final class ControlKeys {
         return table('l').id(client).toBytes();
     }
 
+    static byte[] leasesOfAccount(Id client) {
+        return Arrays.copyOf(leasesOf(client), LEASES.length + LeaseRecord.Name.ACCOUNT_BYTES);
+    }
+
     static byte[] lease(LeaseRecord.Name name) {
         return table('l').with(name, LeaseRecord.Name::write).toBytes();
     }

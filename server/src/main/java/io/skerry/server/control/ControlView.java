@@ -113,6 +113,10 @@ public final class ControlView {
         return table(ControlKeys.LEASES, LeaseRecord::read);
     }
 
+    int leasesOfAccount(Id client) {
+        return table(ControlKeys.leasesOfAccount(client), _ -> true).size();
+    }
+
     public List<LeaseRecord> leasesOf(Id client) {
         return table(ControlKeys.leasesOf(client), LeaseRecord::read);
     }

@@ -18,6 +18,9 @@ public record LeaseRecord(Name name, long incarnation, Holder holder, Duration t
 
     /** A lease's id, under a digest of its client's name, which may be long. */
     public record Name(Id client, long id) {
+        /** Clients whose digests start with this many equal bytes have one share of the leases together. */
+        public static final int ACCOUNT_BYTES = 4;
+
         void write(Encoder out) {
             out.id(client).fixed(id);
         }

@@ -1,8 +1,10 @@
 package io.skerry.server.control;
 
+import io.skerry.api.FairShares;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.api.file.FileLimits;
+import io.skerry.server.codec.Id;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -22,6 +24,7 @@ final class Leases {
         if (edit.view.lease(lease.name()) != null) {
             return;
         }
+        long before = edit.view.tally(Tally.LEASES);
         List<Long> inherited = new ArrayList<>();
         for (LeaseRecord earlier : edit.view.leasesOf(lease.name().client())) {
             boolean here = earlier.holder().node().equals(lease.holder().node());
@@ -38,9 +41,9 @@ final class Leases {
                 end(earlier.name());
             }
         }
-        if (edit.add(Tally.LEASES, 1) > FileLimits.LEASES) {
-            throw new StoreException(Refusal.BUSY,
-                    "The cluster has " + FileLimits.LEASES + " clients with leases, which is the limit");
+        if (edit.add(Tally.LEASES, 1) > before && !hasRoomFor(lease.name().client(), before)) {
+            throw new StoreException(Refusal.BUSY, "The cluster has its limit of " + FileLimits.LEASES
+                    + " clients with leases, or this tenant has its share of them");
         }
         save(lease.withInherited(inherited.stream().limit(FileLimits.INHERITED_LEASES).toList()));
     }
@@ -58,6 +61,12 @@ final class Leases {
             edit.delete(ControlKeys.lease(name));
             edit.add(Tally.LEASES, -1);
         }
+    }
+
+    /** The account's leases are counted only once all leases together would be too many for it. */
+    private boolean hasRoomFor(Id client, long used) {
+        long free = FileLimits.LEASES - used;
+        return FairShares.allowsMore(used, free) || FairShares.allowsMore(edit.view.leasesOfAccount(client), free);
     }
 
     private void change(LeaseRecord.Name name, UnaryOperator<LeaseRecord> change) {

@@ -40,7 +40,8 @@ public final class AdminEndpoint implements AutoCloseable {
     private static final int CONNECTION_SECONDS = 10;
     /** Room for two object keys in a query, and for the cookies of other programs on the same host. */
     private static final HttpDecoderConfig HTTP = new HttpDecoderConfig().setMaxInitialLineLength(32 << 10)
-            .setMaxHeaderSize(32 << 10).setMaxChunkSize(64 << 10);
+            .setMaxHeaderSize(32 << 10).setMaxChunkSize(64 << 10).setHeadersFactory(new FewHeaders())
+            .setTrailersFactory(new FewHeaders());
     private static final Set<String> OWN_PATHS = Set.of("/health/live", "/health/ready", "/metrics");
 
     private final Workers scrapers = new Workers("metrics", 4);

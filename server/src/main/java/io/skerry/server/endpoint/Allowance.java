@@ -15,14 +15,16 @@ final class Allowance {
     private static final int WIDEST_WINDOW = 64;
     /** Long arguments, and the bytes of file calls, which are needed in one piece. */
     private static final int WHOLE_BYTES = 32 << 20;
-    private static final int WHOLE_WAIT_SECONDS = 10;
+    private static final int WAIT_SECONDS = 10;
     private static final long UNSENT_BYTES = 32 << 20;
     private static final int READERS = 8192;
+    private static final int LISTINGS = 16;
 
     final Semaphore readers = new Semaphore(READERS);
     final AtomicLong unsentBytes = new AtomicLong();
     private final Semaphore windows = new Semaphore(WINDOW_FRAMES);
     private final Semaphore whole = new Semaphore(WHOLE_BYTES, true);
+    private final Semaphore listings = new Semaphore(LISTINGS, true);
     private final Buffers large = new Buffers(1 << 20, 8);
 
     /** Up to that many frames, fewer as they run low, and perhaps none. */
@@ -39,14 +41,8 @@ final class Allowance {
         if (length <= Protocol.PAYLOAD_BYTES) {
             return Buffers.FRAMES.take(length);
         }
-        try {
-            if (whole.tryAcquire(chargeFor(length), WHOLE_WAIT_SECONDS, TimeUnit.SECONDS)) {
-                return length > (1 << 18) ? large.take(length) : new byte[length];
-            }
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
-        throw new StoreException(Refusal.BUSY, "The node is holding too many long calls: try again later");
+        acquire(whole, chargeFor(length));
+        return length > (1 << 18) ? large.take(length) : new byte[length];
     }
 
     void giveWhole(byte[] array, int length) {
@@ -58,8 +54,27 @@ final class Allowance {
         }
     }
 
+    void beginListing() {
+        acquire(listings, 1);
+    }
+
+    void endListing() {
+        listings.release();
+    }
+
     boolean hasRoomToSend() {
         return unsentBytes.get() < UNSENT_BYTES;
+    }
+
+    private static void acquire(Semaphore room, int permits) {
+        try {
+            if (room.tryAcquire(permits, WAIT_SECONDS, TimeUnit.SECONDS)) {
+                return;
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        throw new StoreException(Refusal.BUSY, "The node is holding too many long calls: try again later");
     }
 
     private static int chargeFor(int length) {

@@ -1,5 +1,6 @@
 package io.skerry.server.endpoint;
 
+import io.skerry.api.Caller;
 import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
@@ -22,6 +23,7 @@ import io.skerry.server.namespace.Request;
 import io.skerry.server.store.Bucket;
 import io.skerry.server.store.Requests;
 import java.nio.ByteBuffer;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -37,6 +39,10 @@ final class Call {
     private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(2);
     private static final long CLOCK_SKEW_MILLIS = TimeUnit.SECONDS.toMillis(30);
 
+    /** Those whose results can take megabytes, which are held until the client has taken them. */
+    private static final Set<Operation<?>> LISTINGS = Set.of(Operation.LIST, Operation.LIST_VERSIONS,
+            Operation.LIST_PARTS, Operation.LIST_UPLOADS, Operation.LIST_DIRECTORY, Operation.LIST_BUCKETS);
+
     final long id;
     final Flow flow = new Flow(Protocol.CLIENT_CREDIT, Protocol.NODE_CREDIT, 1);
     /** The argument. */
@@ -48,6 +54,8 @@ final class Call {
     private @Nullable Bucket bucket;
     private @Nullable RequestId request;
     private @Nullable Store store;
+    private String tenant = "";
+    private boolean hasListingTurn;
     private int window;
     private int consumed;
     private int queued;
@@ -81,6 +89,9 @@ final class Call {
             refuse(new StoreException(Refusal.UNAVAILABLE, "The node failed: see request " + logId() + " in its log"));
         } finally {
             allowance.giveWindow(window);
+            if (hasListingTurn) {
+                allowance.endListing();
+            }
             record(System.nanoTime() - startNanos);
         }
     }
@@ -101,13 +112,19 @@ final class Call {
     Store store() {
         in.end();
         if (store == null) {
-            store = session.shared.host().get().keyring().find(accessKey())
+            Caller caller = session.shared.host().get().keyring().find(accessKey())
                     .filter(found -> found.credentials().equals(session.credentials))
                     .orElseThrow(() -> new StoreException(Refusal.DENIED,
-                            "The access key has been revoked or disabled, or has expired"))
-                    .store(session.facts);
+                            "The access key has been revoked or disabled, or has expired"));
+            tenant = caller.tenant();
+            store = caller.store(session.facts);
         }
         return store;
+    }
+
+    String tenant() {
+        store();
+        return tenant;
     }
 
     String accessKey() {
@@ -225,6 +242,10 @@ final class Call {
 
     private <R> Out serve(Operations.Entry<R> entry) {
         Operation<R> asked = entry.operation();
+        if (LISTINGS.contains(asked)) {
+            allowance.beginListing();
+            hasListingTurn = true;
+        }
         RequestId given = asked.repeat().needsRequest() ? request : null;
         return new Out().write(asked.result(),
                 under(given, asked.repeat() == Operation.Repeat.AFTER_RECALL, () -> entry.action().apply(this)));

@@ -1,6 +1,7 @@
 package io.skerry.server.endpoint;
 
 import io.skerry.api.Digests;
+import io.skerry.api.FairShares;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.api.file.FileInfo;
@@ -14,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -34,7 +34,7 @@ final class Holders implements AutoCloseable {
     private static final int OPENS_OF_A_LEASE = 1 << 16;
 
     private final Map<Long, Holder> byLease = new ConcurrentHashMap<>();
-    private final Semaphore freeOpens = new Semaphore(OPENS);
+    private final FairShares<String> opensByKey = new FairShares<>(OPENS);
     private final Thread timer = Thread.ofVirtual().name("native-leases").unstarted(this::watch);
     private volatile boolean closed;
 
@@ -51,7 +51,7 @@ final class Holders implements AutoCloseable {
         }
         // Under its access key, so that no client can end the lease of another key's, or of an NFS client.
         byte[] name = Digests.sha256().digest(new Out().writeText(call.accessKey()).writeRaw(client).toBytes());
-        Lease lease = host.leases().begin(id, name, incarnation, term, earlier::contains);
+        Lease lease = host.leasesOf(call.tenant()).begin(id, name, incarnation, term, earlier::contains);
         byLease.put(id, new Holder(call.accessKey(), lease, term));
         return lease.isReclaiming();
     }
@@ -119,15 +119,15 @@ final class Holders implements AutoCloseable {
         }
 
         FileInfo open(long number, Function<Lease, OpenFile> opener) {
-            if (opens.size() >= OPENS_OF_A_LEASE || !freeOpens.tryAcquire()) {
+            if (opens.size() >= OPENS_OF_A_LEASE || !opensByKey.tryTake(accessKey, 1)) {
                 throw new StoreException(Refusal.TOO_MANY_LOCKS, "A lease has at most " + OPENS_OF_A_LEASE
-                        + " open files, and a node " + OPENS);
+                        + " open files, and a key its share of a node's " + OPENS);
             }
             OpenFile open;
             try {
                 open = opener.apply(lease);
             } catch (RuntimeException e) {
-                freeOpens.release();
+                opensByKey.giveBack(accessKey, 1);
                 throw e;
             }
             release(opens.put(number, open));
@@ -157,7 +157,7 @@ final class Holders implements AutoCloseable {
 
         private void release(@Nullable OpenFile open) {
             if (open != null) {
-                freeOpens.release();
+                opensByKey.giveBack(accessKey, 1);
                 open.close();
             }
         }

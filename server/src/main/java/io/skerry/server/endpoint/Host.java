@@ -11,7 +11,8 @@ import io.skerry.server.store.Bucket;
 public interface Host {
     Keyring keyring();
 
-    Leases leases();
+    /** Those that count against a tenant's share. */
+    Leases leasesOf(String tenant);
 
     /** The members, as far as this node knows, even if it is cut off. */
     ClusterMap map();

@@ -10,12 +10,14 @@ import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
+import io.skerry.api.FairShares;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.function.Consumer;
 
-/** A listening socket and its connections, of which there is a bounded number. */
+/** A listening socket and its connections, of which there is a bounded number that no host has to itself. */
 final class Listener {
     private static final int READ_BYTES = 256 << 10;
 
@@ -26,13 +28,16 @@ final class Listener {
             throws IOException {
         EventLoopGroup group = loop.group();
         connections = new DefaultChannelGroup(group.next(), true);
+        FairShares<InetAddress> places = new FairShares<>(maxConnections);
         ChannelFuture bound = new ServerBootstrap().group(group).channel(loop.listenerType())
                 .childOption(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(512, 2048, READ_BYTES))
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     @SuppressWarnings("FutureReturnValueIgnored") // nothing is left to do if closing fails
                     protected void initChannel(Channel channel) {
-                        if (connections.size() < maxConnections) {
+                        if (channel.remoteAddress() instanceof InetSocketAddress remote
+                                && places.tryTake(remote.getAddress(), 1)) {
+                            channel.closeFuture().addListener(_ -> places.giveBack(remote.getAddress(), 1));
                             connections.add(channel);
                             protocol.accept(channel.pipeline());
                         } else {

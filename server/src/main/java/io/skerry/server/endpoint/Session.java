@@ -76,7 +76,7 @@ final class Session extends PeerHandler<Framing.Received> {
     public void channelReadComplete(ChannelHandlerContext context) {
         for (Call call : arrived) {
             try {
-                shared.workers().start(() -> serve(context, call));
+                shared.workers().start(credentials.accessKey(), () -> serve(context, call));
             } catch (StoreException busy) {
                 call.refuse(busy);
             }

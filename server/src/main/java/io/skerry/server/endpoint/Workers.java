@@ -1,5 +1,6 @@
 package io.skerry.server.endpoint;
 
+import io.skerry.api.FairShares;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import java.util.concurrent.Semaphore;
@@ -12,27 +13,40 @@ final class Workers {
     private final String name;
     private final int limit;
     private final Semaphore free;
+    private final FairShares<String> shares;
     private volatile boolean draining;
 
     Workers(String name, int limit) {
         this.name = name;
         this.limit = limit;
         free = new Semaphore(limit);
+        shares = new FairShares<>(limit);
+    }
+
+    /** For a caller without a key. All of those have one share together. */
+    void start(Runnable task) {
+        start("", task);
     }
 
     /** Starts the task, or refuses with {@link Refusal#BUSY}. */
-    void start(Runnable task) {
+    void start(String accessKey, Runnable task) {
         if (draining) {
-            throw new StoreException(Refusal.BUSY, "The node is stopping");
+            throw stopping();
         }
-        if (!free.tryAcquire()) {
-            throw new StoreException(Refusal.BUSY, "The node is already running " + limit + " calls");
+        if (!shares.tryTake(accessKey, 1)) {
+            throw new StoreException(Refusal.BUSY,
+                    "The node is already running " + limit + " calls, or this key's share of them");
+        }
+        if (!free.tryAcquire()) { // only a drain takes them without a share
+            shares.giveBack(accessKey, 1);
+            throw stopping();
         }
         Thread.ofVirtual().name(name).start(() -> {
             try {
                 task.run();
             } finally {
                 free.release();
+                shares.giveBack(accessKey, 1);
             }
         });
     }
@@ -46,5 +60,9 @@ final class Workers {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private static StoreException stopping() {
+        return new StoreException(Refusal.BUSY, "The node is stopping");
     }
 }

@@ -81,6 +81,7 @@ public final class Node implements Host, AutoCloseable {
     private final Catalog catalog;
     private final LocalKeyring keyring;
     private final FileHost fileHost;
+    private final LocalLeases leases;
     private final LocalBackups backups;
     private final AccessKeyRecord rootKey;
     private final Optional<Path> clusterSecretFile;
@@ -121,7 +122,7 @@ public final class Node implements Host, AutoCloseable {
         catalog = new Catalog(cluster, secret.keys(), raft::group, config.clock());
         Pieces pieces = Pieces.serve(cluster, devices, config.metrics());
         DataPlane data = new DataPlane(cluster, pieces);
-        LocalLeases leases = new LocalLeases(catalog, identity.boot());
+        leases = new LocalLeases(catalog, identity.boot());
         Upkeep upkeep = new Upkeep(catalog, pieces, data, leases, raft, membership::register, config.pace(),
                 config.metrics());
         Reports reports = new Reports(cluster, raft, devices, data, upkeep);
@@ -201,8 +202,8 @@ public final class Node implements Host, AutoCloseable {
     }
 
     @Override
-    public Leases leases() {
-        return fileHost.leases();
+    public Leases leasesOf(String tenant) {
+        return leases.of(tenant);
     }
 
     @Override

@@ -51,7 +51,7 @@ final class BodyWriter<T> implements Writer<T> {
         this.digests = new BodyDigests(body.md5(), body.checksum());
         this.publisher = publisher;
         this.draft = new DraftBuilder(data, bucket);
-        data.frames().admit();
+        data.frames().admit(bucket.tenant());
     }
 
     /** Writes a range of another object, commits and closes. */
@@ -112,7 +112,7 @@ final class BodyWriter<T> implements Writer<T> {
         }
         dropFilling();
         draft.close();
-        data.frames().leave();
+        data.frames().leave(bucket.tenant());
     }
 
     /** A write that fails may have dropped bytes, so only one that returns makes the writer usable again. */

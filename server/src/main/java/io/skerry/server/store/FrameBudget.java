@@ -1,9 +1,13 @@
 package io.skerry.server.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.pieces.Frames;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -16,6 +20,8 @@ final class FrameBudget {
     static final int OWN_FRAMES = 2;
 
     private static final int TRANSFERS = 1024;
+    /** Leaves some to other tenants and to the reads of files, however slow one tenant's clients are. */
+    private static final int TRANSFERS_OF_A_TENANT = 768;
     private static final int SHARED_FRAMES = 1024;
     /** A lease of 1 MiB is worth a short wait, since each chunk costs rows and an fsync. */
     private static final int FAIR_FRAMES = 16;
@@ -23,11 +29,31 @@ final class FrameBudget {
     private static final Duration LONG_WAIT = Duration.ofSeconds(20);
 
     private final Semaphore transfers = new Semaphore(TRANSFERS);
+    private final Map<String, Semaphore> byTenant = new ConcurrentHashMap<>();
     private final Semaphore shared = new Semaphore(SHARED_FRAMES, true);
     private final Frames pool;
 
     FrameBudget(Frames pool) {
         this.pool = pool;
+    }
+
+    /** For a transfer that lasts as long as its client takes. It counts against the bucket's tenant. */
+    void admit(String tenant) {
+        Semaphore own = byTenant.computeIfAbsent(tenant, _ -> new Semaphore(TRANSFERS_OF_A_TENANT));
+        if (!own.tryAcquire() && !acquire(own, 1, LONG_WAIT)) {
+            throw busy();
+        }
+        try {
+            admit();
+        } catch (StoreException e) {
+            own.release();
+            throw e;
+        }
+    }
+
+    void leave(String tenant) {
+        leave();
+        requireNonNull(byTenant.get(tenant)).release();
     }
 
     void admit() {

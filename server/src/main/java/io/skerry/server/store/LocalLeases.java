@@ -1,5 +1,7 @@
 package io.skerry.server.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.skerry.api.Digests;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
@@ -50,14 +52,28 @@ public final class LocalLeases implements Leases {
         return Math.min(Mirror.TRUST_NANOS, lease.term().toNanos() / 2);
     }
 
+    /** For a gateway, whose clients each count as a tenant of their own. It shares its places among them itself. */
     @Override
     public Lease begin(long id, byte[] client, long incarnation, Duration term, LongPredicate presented) {
+        return begin(client, id, client, incarnation, term, presented);
+    }
+
+    /** Those that count against a tenant's share. */
+    public Leases of(String tenant) {
+        return (id, client, incarnation, term, presented) -> begin(tenant.getBytes(UTF_8), id, client, incarnation, term,
+                presented);
+    }
+
+    private Lease begin(byte[] account, long id, byte[] client, long incarnation, Duration term,
+            LongPredicate presented) {
         check(id != 0, "A lease's id cannot be 0");
         check(client.length <= FileLimits.OWNER_BYTES,
                 "A client's name has at most " + FileLimits.OWNER_BYTES + " bytes");
         check(term.compareTo(SHORTEST_TERM) >= 0 && term.compareTo(LONGEST_TERM) <= 0,
                 "A lease's term is between a millisecond and a day");
-        LeaseRecord record = new LeaseRecord(new LeaseRecord.Name(Id.of(Digests.sha256().digest(client)), id),
+        byte[] digest = Digests.sha256().digest(client);
+        System.arraycopy(Digests.sha256().digest(account), 0, digest, 0, LeaseRecord.Name.ACCOUNT_BYTES);
+        LeaseRecord record = new LeaseRecord(new LeaseRecord.Name(Id.of(digest), id),
                 incarnation, self, term, List.of(), false);
         ControlState state = mirror.latest();
         check(!state.leases().isLive(id) || isUnclaimed(state.view().lease(record.name()), incarnation),

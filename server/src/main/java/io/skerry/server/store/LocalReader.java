@@ -105,7 +105,7 @@ final class LocalReader implements ObjectReader {
             out.write(openInline(sealed), (int) offset, (int) length);
             return;
         }
-        data.frames().admit();
+        data.frames().admit(bucket.tenant());
         try {
             for (long done = 0; done < length;) {
                 for (Located next : locate(offset + done, length - done, SLICES_PER_LOOKUP)) {
@@ -117,7 +117,7 @@ final class LocalReader implements ObjectReader {
                 }
             }
         } finally {
-            data.frames().leave();
+            data.frames().leave(bucket.tenant());
         }
     }
 

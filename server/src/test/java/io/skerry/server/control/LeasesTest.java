@@ -111,6 +111,18 @@ class LeasesTest extends ControlRig {
         assertThat(view.leases()).hasSize(FileLimits.LEASES);
     }
 
+    @Test
+    void oneTenantLeavesAQuarterToOthersAndCanStillTakeItsLeasesOver() {
+        apply(begin(-1, 10, HERE));
+        for (int id = 11; id < 10 + FileLimits.LEASES * 3 / 4; id++) {
+            apply(ofOneTenant(id));
+        }
+        assertRefused(ofOneTenant(1), Refusal.BUSY, "share");
+        apply(stranger(2));
+        apply(begin(-3, 10, RESTARTED));
+        assertThat(view.leases()).hasSize(FileLimits.LEASES * 3 / 4 + 1);
+    }
+
     private Map<Long, List<Long>> heirs() {
         return view.leases().stream().collect(Collectors.toMap(LeaseRecord::id, LeaseRecord::inherited));
     }
@@ -124,7 +136,11 @@ class LeasesTest extends ControlRig {
     }
 
     private static BeginLease stranger(long id) {
-        return new BeginLease(lease(new Name(new Id(8, id), id), 10, HERE), List.of());
+        return new BeginLease(lease(new Name(new Id(id << 32, id), id), 10, HERE), List.of());
+    }
+
+    private static BeginLease ofOneTenant(long id) {
+        return new BeginLease(lease(new Name(new Id(id, id), id), 10, HERE), List.of());
     }
 
     private static LeaseRecord lease(Name name, long incarnation, Holder holder) {

@@ -9,6 +9,8 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,7 +56,26 @@ class AdminEndpointTest {
     void otherRequestsAreRefused() throws IOException {
         assertThat(ask("GET /%zz")).startsWith("HTTP/1.1 404");
         assertThat(ask("POST /metrics")).startsWith("HTTP/1.1 405");
+        assertThat(ask("GET /health/live HTTP/1.1" + "\r\na: b".repeat(99))).startsWith("HTTP/1.1 200");
+        assertThat(ask("GET /health/live HTTP/1.1" + "\r\na: b".repeat(100))).startsWith("HTTP/1.1 400");
         assertThat(ask("nonsense")).startsWith("HTTP/1.1 400");
+    }
+
+    @Test
+    void oneHostCannotKeepTheProbesOut() throws IOException {
+        List<Socket> idle = new ArrayList<>();
+        try {
+            while (idle.size() < 256) {
+                idle.add(new Socket(endpoint.address().getAddress(), endpoint.address().getPort(),
+                        InetAddress.ofLiteral("127.0.0.2"), 0));
+            }
+            assertThat(idle.getLast().getInputStream().read()).isNegative();
+            assertThat(ask("GET /health/live")).startsWith("HTTP/1.1 200");
+        } finally {
+            for (Socket socket : idle) {
+                socket.close();
+            }
+        }
     }
 
     @Test

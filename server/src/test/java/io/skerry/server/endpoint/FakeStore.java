@@ -78,6 +78,7 @@ final class FakeStore implements Keyring, Host, Store, Admin, BucketStore {
     final Map<BucketOption<?>, Object> options = new ConcurrentHashMap<>();
     volatile Facts lastFacts = Facts.NONE;
     volatile Runnable duringStatus = () -> {};
+    volatile Runnable duringListing = () -> {};
     volatile Supplier<byte[]> welcome = () -> "come in".getBytes(UTF_8);
 
     @Override
@@ -96,7 +97,7 @@ final class FakeStore implements Keyring, Host, Store, Admin, BucketStore {
     }
 
     @Override
-    public Leases leases() {
+    public Leases leasesOf(String tenant) {
         throw new UnsupportedOperationException();
     }
 
@@ -323,6 +324,7 @@ final class FakeStore implements Keyring, Host, Store, Admin, BucketStore {
 
     @Override
     public List<BucketInfo> list() {
+        duringListing.run();
         return List.copyOf(buckets.values());
     }
 

@@ -252,6 +252,40 @@ class NativeEndpointTest {
     }
 
     @Test
+    void oneKeyLeavesAQuarterOfTheCallsToOthers() throws Exception {
+        assertThat(client.buckets().list()).isEmpty();
+        blockStatus();
+        try (PlainClient first = loggedIn(); PlainClient second = loggedIn()) {
+            for (int id = 0; id < 192; id++) {
+                first.send(first.sealCall(id, 1, NOTHING));
+                second.send(second.sealCall(id, 1, NOTHING));
+            }
+            entered.acquire(384);
+            assertRefused(() -> client.buckets().list(), Refusal.BUSY, "share");
+            try (SkerryClient other = connect(endpoint.address().getPort(), store.createKey("t"))) {
+                assertThat(other.buckets().list()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void listingsTakeTurns() throws Exception {
+        store.duringListing = () -> {
+            entered.release();
+            release.join();
+        };
+        List<Future<List<BucketInfo>>> listings = IntStream.range(0, 100)
+                .mapToObj(_ -> threads.submit(() -> client.buckets().list())).toList();
+        entered.acquire(16);
+        assertThat(client.admin().status()).isEqualTo(FakeStore.STATUS);
+        assertThat(entered.availablePermits()).isZero();
+        release.complete(null);
+        for (Future<List<BucketInfo>> listing : listings) {
+            assertThat(listing.get()).isEmpty();
+        }
+    }
+
+    @Test
     void moreCallersThanTheWindowEachGetTheirOwnReply() throws Exception {
         List<Future<BucketInfo>> replies = IntStream.range(0, 2000)
                 .mapToObj(i -> threads.submit(() -> client.buckets().create("b" + i, BucketSettings.DEFAULT))).toList();

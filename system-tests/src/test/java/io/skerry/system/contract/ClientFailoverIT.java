@@ -449,7 +449,7 @@ class ClientFailoverIT implements VolumeContract {
     void opensAndLocksAreReclaimedThroughAnotherNode() {
         long file = file(ROOT, "a");
         Lease lease = lease(client.leases(), TERM);
-        Lease rival = lease(cluster.nodes.node(0).leases(), TERM);
+        Lease rival = lease(cluster.nodes.node(0).fileHost().leases(), TERM);
         Locks theirs = direct.files(bucket).locks();
         OpenFile open = volume.locks().open(lease, ALICE, file, new Share(true, true, false, true), false);
         assertThat(volume.locks().lock(lease, file, range(0, 29), false)).isEmpty();
@@ -476,7 +476,7 @@ class ClientFailoverIT implements VolumeContract {
     void aSilentClientLosesItsLocksAndLearnsOfIt() {
         long file = file(ROOT, "a");
         Lease lease = lease(client.leases(), Duration.ofSeconds(2));
-        Lease rival = lease(cluster.nodes.node(0).leases(), TERM);
+        Lease rival = lease(cluster.nodes.node(0).fileHost().leases(), TERM);
         Locks theirs = direct.files(bucket).locks();
         volume.locks().lock(lease, file, range(0, 9), false);
         cluster.relays.forEach(Relay::cut);

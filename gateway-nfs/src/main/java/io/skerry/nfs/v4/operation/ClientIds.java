@@ -37,7 +37,7 @@ final class ClientIds {
         Services services = compound.services();
         Client.Identity identity = new Client.Identity(owner, incarnation, compound.call().credential().uid());
         Client client = (flags & UPDATE) == 0
-                ? services.clients().exchange(identity)
+                ? services.clients().exchange(identity, compound.call().connection().remoteAddress().getAddress())
                 : services.clients().forUpdate(identity);
         out.writeLong(client.id()).writeInt(client.nextSequence())
                 .writeInt(USE_PNFS_MDS | (client.isConfirmed() ? CONFIRMED : 0));

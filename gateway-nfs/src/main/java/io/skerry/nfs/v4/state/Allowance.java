@@ -1,30 +1,20 @@
 package io.skerry.nfs.v4.state;
 
+import io.skerry.api.FairShares;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.net.InetAddress;
 
-/** A count that may not pass a limit. */
-final class Allowance {
-    private final int limit;
-    private final AtomicInteger used = new AtomicInteger();
-
-    Allowance(int limit) {
-        this.limit = limit;
-    }
-
+/** One host's way to something of which the gateway has only so much. */
+record Allowance(FairShares<InetAddress> ofGateway, InetAddress host) {
     /** Refuses with NOSPC. */
     void take(int amount) {
-        if (used.getAndUpdate(count -> count + amount > limit ? count : count + amount) + amount > limit) {
-            throw new NfsException(NfsStatus.NOSPC, "The gateway holds as much state as it may");
+        if (!ofGateway.tryTake(host, amount)) {
+            throw new NfsException(NfsStatus.NOSPC, "The gateway holds as much state as it may, or as this host may");
         }
     }
 
     void giveBack(int amount) {
-        used.addAndGet(-amount);
-    }
-
-    int used() {
-        return used.get();
+        ofGateway.giveBack(host, amount);
     }
 }

@@ -3,6 +3,7 @@ package io.skerry.nfs.v4.state;
 import io.skerry.api.file.Lease;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +22,7 @@ public final class Client {
 
     private final long id;
     private final Identity identity;
+    private final InetAddress host;
     private final Holdings holdings;
     private final Map<SessionId, Session> sessions = new ConcurrentHashMap<>();
     private final AtomicInteger silentTicks = new AtomicInteger();
@@ -31,6 +33,7 @@ public final class Client {
     private volatile @Nullable Long reclaimedAtNanos;
 
     Client(long id, Identity identity, Allowance stateids) {
+        host = stateids.host();
         this.id = id;
         this.identity = identity;
         holdings = new Holdings(id, stateids);
@@ -87,6 +90,11 @@ public final class Client {
             lease().endReclaim();
         }
         hasCompletedReclaim = true;
+    }
+
+    /** Where it first came from. All that it holds counts against that host's shares. */
+    InetAddress host() {
+        return host;
     }
 
     Identity identity() {

@@ -1,9 +1,11 @@
 package io.skerry.nfs.v4.state;
 
+import io.skerry.api.FairShares;
 import io.skerry.api.StoreException;
 import io.skerry.api.file.Leases;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
+import java.net.InetAddress;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Collection;
@@ -32,8 +34,9 @@ public final class Clients {
     /** Out of the table, with something still to give back to the store. */
     private final Set<Client> leaving = ConcurrentHashMap.newKeySet();
     private final PresentedIds presented = new PresentedIds();
-    private final Allowance sessions = new Allowance(StateLimits.SESSIONS);
-    private final Allowance stateids = new Allowance(StateLimits.STATEIDS);
+    private final FairShares<InetAddress> places = new FairShares<>(StateLimits.CLIENTS);
+    private final FairShares<InetAddress> sessions = new FairShares<>(StateLimits.SESSIONS);
+    private final FairShares<InetAddress> stateids = new FairShares<>(StateLimits.STATEIDS);
 
     public Clients(Leases leases, Duration term) {
         this.leases = leases;
@@ -53,7 +56,7 @@ public final class Clients {
     }
 
     /** Returns the confirmed client with this identity, or else a new one that has yet to be confirmed. */
-    public Client exchange(Client.Identity identity) {
+    public Client exchange(Client.Identity identity, InetAddress host) {
         Client known = confirmedFor(identity.owner());
         if (known != null && known.identity().equals(identity)) {
             return known;
@@ -64,7 +67,7 @@ public final class Clients {
             }
             end(known);
         }
-        return register(identity);
+        return register(identity, host);
     }
 
     /** Returns the confirmed client that an update means. */
@@ -115,7 +118,7 @@ public final class Clients {
 
     public synchronized void destroy(Session session) {
         if (session.client().sessions().remove(session.id()) != null) {
-            sessions.giveBack(1);
+            sessions.giveBack(session.client().host(), 1);
         }
     }
 
@@ -175,19 +178,19 @@ public final class Clients {
         return known;
     }
 
-    private synchronized Client register(Client.Identity identity) {
+    private synchronized Client register(Client.Identity identity, InetAddress host) {
         Client superseded = unconfirmed.get(identity.owner());
         if (superseded != null) {
             remove(superseded);
         }
-        if (byId.size() >= StateLimits.CLIENTS) {
-            throw new NfsException(NfsStatus.DELAY, "The gateway has as many clients as it may");
+        if (!places.tryTake(host, 1)) {
+            throw new NfsException(NfsStatus.DELAY, "The gateway has as many clients as it may, or as this host may");
         }
         long id;
         do {
             id = random.nextLong();
         } while (id == Stateid.ANONYMOUS.client() || id == Stateid.BYPASS.client() || byId.containsKey(id));
-        Client client = new Client(id, identity, stateids);
+        Client client = new Client(id, identity, new Allowance(stateids, host));
         byId.put(id, client);
         unconfirmed.put(identity.owner(), client);
         return client;
@@ -221,7 +224,7 @@ public final class Clients {
             throw new NfsException(NfsStatus.NOSPC, "The client has as many sessions as it may");
         }
         int slots = sessions.used() < StateLimits.WIDE_SESSIONS ? StateLimits.SLOTS : StateLimits.FEW_SLOTS;
-        sessions.take(1);
+        new Allowance(sessions, client.host()).take(1);
         Session session = new Session(new SessionId(client.id(), random.nextLong()), client, wish.fore().granted(slots),
                 wish.minorVersion());
         session.backChannel().address(wish.callee());
@@ -248,6 +251,7 @@ public final class Clients {
             confirmed.remove(client.identity().owner(), client);
             unconfirmed.remove(client.identity().owner(), client);
             client.sessions().values().forEach(this::destroy);
+            places.giveBack(client.host(), 1);
             leaving.add(client);
         }
     }

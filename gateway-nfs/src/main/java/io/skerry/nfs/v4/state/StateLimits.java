@@ -1,6 +1,6 @@
 package io.skerry.nfs.v4.state;
 
-/** How much one gateway remembers. All of it together must fit in well under half of the default heap. */
+/** How much one gateway remembers. All of it together must fit in 160 MiB of heap. */
 public final class StateLimits {
     /** With those that have yet to create a session. */
     public static final int CLIENTS = 4096;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.Unpooled;
+import io.skerry.api.FairShares;
 import io.skerry.api.file.FileInfo;
 import io.skerry.api.file.FileType;
 import io.skerry.api.file.OpenFile;
@@ -12,32 +13,38 @@ import io.skerry.api.file.User;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import io.skerry.nfs.rpc.XdrReader;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HoldingsTest {
+    private static final InetAddress HOST = InetAddress.ofLiteral("127.0.0.1");
+
     @Test
-    void aClientAtItsLimitLeavesRoomForOthersUntilTheGatewayIsFull() {
-        Allowance ofGateway = new Allowance(StateLimits.STATEIDS_PER_CLIENT + 1);
-        Holdings greedy = new Holdings(1, ofGateway);
-        Holdings modest = new Holdings(2, ofGateway);
+    void aClientAtItsLimitLeavesRoomForItsHostAndThatForOtherHosts() {
+        FairShares<InetAddress> ofGateway = new FairShares<>(StateLimits.STATEIDS);
+        Holdings greedy = new Holdings(1, new Allowance(ofGateway, HOST));
+        Holdings modest = new Holdings(2, new Allowance(ofGateway, HOST));
         List<State> held = Stream.generate(() -> addTo(greedy)).limit(StateLimits.STATEIDS_PER_CLIENT).toList();
         assertRefused(() -> addTo(greedy), NfsStatus.NOSPC);
-        addTo(modest);
+        while (ofGateway.used() < StateLimits.STATEIDS * 3 / 4) {
+            addTo(modest);
+        }
         assertRefused(() -> addTo(modest), NfsStatus.NOSPC);
 
         greedy.remove(held.getFirst());
         assertRefused(() -> greedy.find(held.getFirst().id()), NfsStatus.BAD_STATEID);
         State added = addTo(modest);
         assertThat(modest.find(added.id())).isSameAs(added);
+        addTo(new Holdings(3, new Allowance(ofGateway, InetAddress.ofLiteral("127.0.0.2"))));
     }
 
     @Test
     void anOwnerWithALongNameCountsTwice() {
         XdrReader name = new XdrReader(Unpooled.buffer().writeInt(1000).writeZero(1000));
-        Allowance ofGateway = new Allowance(3);
-        Holdings holdings = new Holdings(1, ofGateway);
+        FairShares<InetAddress> ofGateway = new FairShares<>(3);
+        Holdings holdings = new Holdings(1, new Allowance(ofGateway, HOST));
         FileInfo file = new FileInfo(2, FileType.REGULAR, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0);
         State open = holdings.add(id -> new Open(id, null, Owner.read(name), new Idle(file), Share.READ));
         assertThat(ofGateway.used()).isEqualTo(2);

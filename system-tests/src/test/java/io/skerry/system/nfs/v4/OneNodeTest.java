@@ -8,6 +8,7 @@ import io.skerry.nfs.NfsGateway;
 import io.skerry.nfs.common.NfsStatus;
 import io.skerry.nfs.v4.state.StateLimits;
 import io.skerry.nfs.v4.state.Stateid;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -350,12 +351,15 @@ class OneNodeTest {
         }
 
         @Test
-        void aGatewayThatIsFullTurnsNewClientsAwayAndServesItsOwn() throws Exception {
-            Mount early = site.mount(new Wire(site.addGateway(0, Site.LONG_LEASE).address()));
-            List<NfsStatus> statuses = IntStream.range(0, StateLimits.CLIENTS)
+        void aHostThatHasItsShareOfClientsGetsNoMoreAndTheRestAreServed() throws Exception {
+            InetSocketAddress gateway = site.addGateway(0, Site.LONG_LEASE).address();
+            Mount early = site.mount(new Wire(gateway));
+            List<NfsStatus> statuses = IntStream.range(0, StateLimits.CLIENTS * 3 / 4)
                     .mapToObj(number -> early.send(Op.exchangeId("crowd-" + number, 1)).status()).toList();
             assertThat(statuses).endsWith(NfsStatus.OK, NfsStatus.DELAY).containsOnlyOnce(NfsStatus.DELAY);
             assertThat(early.read(early.open(root, "crowded"))).isEmpty();
+            site.export("elsewhere", "127.0.0.9", false);
+            assertThat(site.mount(new Wire(gateway, "127.0.0.9")).rootOf("elsewhere")).isNotEmpty();
         }
 
         @Test
