@@ -1,10 +1,15 @@
 package io.skerry.server.kv;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Properties;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.Cache;
+import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
 import org.rocksdb.Filter;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
@@ -29,7 +34,7 @@ final class Tuning {
 
     /** The caller closes the options, after the database. */
     static Options options() {
-        Options options = new Options();
+        Options options = withWholeManifests();
         options.setAvoidFlushDuringShutdown(true);
 
         options.setWriteBufferManager(WRITE_BUFFERS);
@@ -50,12 +55,25 @@ final class Tuning {
         options.setMaxFileOpeningThreads(2);
 
         options.setAllowFAllocate(false);
-        options.setMaxManifestFileSize(4 * MIB);
         options.setInfoLogLevel(InfoLogLevel.WARN_LEVEL);
         options.setMaxLogFileSize(MIB);
         options.setKeepLogFileNum(2);
         options.setStatsDumpPeriodSec(0);
         options.setStatsPersistPeriodSec(0);
         return options;
+    }
+
+    /**
+     * RocksDB will not open if a power cut has torn the last record of its manifest. With these it never appends to
+     * one, but syncs a new one for each flush or compaction, and then renames.
+     */
+    private static Options withWholeManifests() {
+        Properties never = new Properties();
+        never.setProperty("max_manifest_file_size", "0");
+        never.setProperty("max_manifest_space_amp_pct", "0"); // it has no setter
+        try (DBOptions database = requireNonNull(DBOptions.getDBOptionsFromProps(never));
+                ColumnFamilyOptions family = new ColumnFamilyOptions()) {
+            return new Options(database, family);
+        }
     }
 }

@@ -44,6 +44,21 @@ class DatabaseTest {
         }
     }
 
+    /** RocksDB would refuse it if a power cut tore the addition. */
+    @Test
+    void theManifestInUseIsNeverAddedTo(@TempDir Path elsewhere) throws IOException {
+        try (Database database = Database.open(dir)) {
+            for (int rows = 1; rows < 4; rows++) {
+                fill(database, rows);
+                Path inUse = Files.createLink(elsewhere.resolve("manifest" + rows),
+                        dir.resolve(Files.readString(dir.resolve("CURRENT")).strip()));
+                long size = Files.size(inUse);
+                database.flush();
+                assertThat(inUse).hasSize(size);
+            }
+        }
+    }
+
     @Test
     void aCheckpointHoldsUnflushedWritesAndShowsItsDamage(@TempDir Path parent) throws IOException {
         Path copy = parent.resolve("checkpoint");
