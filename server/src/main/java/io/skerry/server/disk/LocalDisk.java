@@ -65,10 +65,15 @@ final class LocalDisk implements Disk {
     @Override
     public void createDirectories(Path directory) throws IOException {
         Path parent = directory.toAbsolutePath().getParent();
-        if (parent != null && !Files.isDirectory(directory)) {
+        if (parent == null) {
+            return;
+        }
+        if (!Files.isDirectory(directory)) {
             createDirectories(parent);
             Files.createDirectories(directory, mode("rwx------"));
             syncDirectory(parent);
+        } else if (Files.isWritable(parent) && Files.isReadable(parent)) {
+            syncDirectory(parent); // a process may have been killed just after it made the directory
         }
     }
 

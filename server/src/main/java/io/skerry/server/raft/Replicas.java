@@ -61,6 +61,9 @@ final class Replicas implements AutoCloseable {
         Disk disk = site.disk();
         disk.createDirectories(GroupFiles.logs(site.dir()));
         disk.createDirectories(GroupFiles.databases(site.dir()));
+        // A killed process may have left a name that decides a change, and that is not yet durable.
+        disk.syncDirectory(GroupFiles.logs(site.dir()));
+        disk.syncDirectory(GroupFiles.databases(site.dir()));
         ReplicaFolder.deleteTree(disk, GroupFiles.outgoing(site.dir()));
         Set<Integer> numbers = ReplicaFolder.groupsIn(disk, site.dir());
         if (site.ballast().makeRoom() < START_BYTES_PER_GROUP * Math.max(1, numbers.size())) {

@@ -43,6 +43,19 @@ class FaultFsIT {
     }
 
     @Test
+    void aFolderThatAKilledProcessMadeBecomesDurableWhenItIsMadeAgain(@TempDir Path folder) throws Exception {
+        try (FaultFs disk = FaultFs.mount(folder.resolve("disk"))) {
+            for (int seed = 0; seed < 20; seed++) {
+                Path inner = Files.createDirectory(disk.root().resolve("outer" + seed)).resolve("inner");
+                Disk.LOCAL.createDirectories(inner);
+                disk.cut();
+                disk.powerOn(seed);
+                assertThat(inner).isDirectory();
+            }
+        }
+    }
+
+    @Test
     void failsAndFillsUp(@TempDir Path folder) throws Exception {
         try (FaultFs disk = FaultFs.mount(folder.resolve("disk"))) {
             Path file = disk.root().resolve("file");
