@@ -111,7 +111,8 @@ public final class Remnant {
             }
             for (LogEntryProto entry : new SegmentScan(requireNonNull(disk.readIfExists(segment.file())),
                     segment.first()).entries()) {
-                if (entry.getIndex() == last.index() + 1) {
+                // A power cut can undo the truncation of a segment and keep its new name.
+                if (entry.getIndex() == last.index() + 1 && (segment.isOpen() || entry.getIndex() <= segment.last())) {
                     if (entry.hasStateMachineLogEntry()) {
                         commands.accept(entry.getStateMachineLogEntry().getLogData().toByteArray());
                     }

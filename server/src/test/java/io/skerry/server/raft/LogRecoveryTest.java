@@ -12,6 +12,7 @@ import io.skerry.server.codec.Decoder;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.DiskFile;
 import io.skerry.server.disk.FaultyDisk;
+import io.skerry.server.kv.Database;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -219,6 +221,15 @@ class LogRecoveryTest {
         Files.move(closed, closed.resolveSibling("log_inprogress_0"));
         Files.write(open, new byte[4096]);
         assertThat(count(hosts.start(files.root()).group(0), "a")).isEqualTo(3);
+    }
+
+    @Test
+    void aLostQuorumIsNotRecoveredFromEntriesThatWereCutOff() throws IOException {
+        Files.move(open, open.resolveSibling("log_4-" + (LAST - 2)));
+        Remnant remnant = Remnant.in(Disk.LOCAL, files.root(), Hosts.NODE, Assertions::fail).getFirst();
+        try (Database rows = remnant.revive(temp.resolve("revived"), Hosts.NODE, new Counters())) {
+            assertThat(count(rows, "a")).isEqualTo(COMMANDS - 2);
+        }
     }
 
     @Test
