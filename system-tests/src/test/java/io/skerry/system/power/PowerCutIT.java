@@ -134,8 +134,9 @@ class PowerCutIT {
     }
 
     private void cutAlone(PoweredNode node) throws Exception {
+        // Some of these name no work of a running node, and stand for a cut in the middle of its customers' changes.
         Phase target = tally.missed(ALONE).filter(phase -> phase != FIRST_START && random.nextInt(4) > 0)
-                .orElseGet(() -> oneOf(ALONE));
+                .orElseGet(() -> oneOf(Phase.values()));
         if (target == RESTART) {
             do {
                 cutStart(node);
@@ -150,13 +151,19 @@ class PowerCutIT {
         switch (target) {
             case COMPACTION -> cutUpkeep(node, oneOf(Aim.SEGMENTS, Aim.DEAD_SEGMENT, Aim.INDEX));
             case REAPING, SWEEPING -> cutUpkeep(node, Aim.LOG);
-            // A node flushes and purges after some hundred changes, and when it stops.
-            case SNAPSHOT, PURGE -> rack.cut(node, target == PURGE ? Aim.PURGE : Aim.ROWS, () -> {
-                rack.work(node, random.nextInt(4) == 0 ? 120 : 10);
-                node.stop();
-            });
-            default -> rack.cut(node, oneOf(Aim.ANYWHERE, Aim.SYNC), () -> rack.work(node, 100));
+            case SNAPSHOT -> cutFlush(node, oneOf(Aim.ROWS, Aim.MANIFEST));
+            case PURGE -> cutFlush(node, Aim.PURGE);
+            default -> rack.cut(node, oneOf(Aim.ANYWHERE, Aim.LOG_SYNC, Aim.SEGMENT_SYNC), () -> rack.work(node, 100));
         }
+    }
+
+    /** A node flushes and purges after some hundred changes, and when it stops. */
+    private void cutFlush(PoweredNode node, Aim aim) throws Exception {
+        int changes = random.nextInt(4) == 0 ? 120 : 10;
+        rack.cut(node, aim, () -> {
+            rack.work(node, changes);
+            node.stop();
+        });
     }
 
     private void cutUpkeep(PoweredNode node, Aim aim) throws Exception {
@@ -183,7 +190,8 @@ class PowerCutIT {
     }
 
     private void cutAll(List<PoweredNode> nodes) throws Exception {
-        rack.cut(nodes, oneOf(Aim.ANYWHERE, Aim.SYNC), Duration.ZERO, () -> rack.work(oneOf(nodes), 50));
+        PoweredNode door = oneOf(nodes);
+        rack.cut(nodes, oneOf(Aim.ANYWHERE, Aim.LOG_SYNC), Duration.ZERO, () -> rack.work(door, 50));
         Collections.shuffle(nodes, random);
         for (PoweredNode node : nodes) {
             node.start();
@@ -193,7 +201,7 @@ class PowerCutIT {
 
     /** The victim misses some changes, and loses its power again while it catches up. */
     private void cutOne(PoweredNode victim, PoweredNode survivor) throws Exception {
-        rack.cut(victim, oneOf(Aim.ANYWHERE, Aim.SYNC), () -> rack.work(victim, 50));
+        rack.cut(victim, oneOf(Aim.ANYWHERE, Aim.LOG_SYNC), () -> rack.work(victim, 50));
         rack.audit(survivor);
         Aim aim = tally.missed(REPAIR).isPresent() ? Aim.SEGMENTS
                 : oneOf(Aim.SEGMENTS, Aim.CHECKPOINT, Aim.LOG, Aim.LOG_TRUNCATION);

@@ -137,7 +137,7 @@ final class Rack implements AutoCloseable {
         victims.forEach(victim -> victim.disk.cut());
         bury(victims, running);
 
-        boolean killed = random.nextInt(8) == 0;
+        boolean killed = random.nextInt(struck.orElse("").startsWith("fsyncdir") ? 3 : 12) == 0;
         System.err.printf("%tT.%<tL %s %s at %s, aimed at %s, during %s%n", LocalTime.now(ZoneOffset.UTC),
                 killed ? "KILLED" : "CUT",
                 victims.stream().map(nodes::indexOf).toList(), struck.orElse("rest"), aim, phases);
