@@ -48,6 +48,7 @@ final class CheckpointSender implements AutoCloseable {
 
     /** Returns once the node runs a replica that is no older than the checkpoint. */
     void send() {
+        boolean allSent = false;
         try {
             site.ballast().requireRoom();
             site.peers().ask(node, Calls.CHECKPOINT_BEGIN, Message.of(head().number(term)), PIECE_DEADLINE);
@@ -63,13 +64,14 @@ final class CheckpointSender implements AutoCloseable {
             for (String name : site.disk().list(dir)) {
                 bytes += sendFile(name, buffer);
             }
+            allSent = true;
             site.peers().ask(node, Calls.CHECKPOINT_END,
                     new Message(head().number(bytes).toBytes(), List.of(ByteBuffer.wrap(last.toByteArray()))),
                     Calls.PATIENT.plusSeconds(bytes / VERIFIED_BYTES_PER_SECOND));
             LOG.info("Sent node {} a checkpoint of metadata group {}: {} bytes, up to index {}", node, replica.number(),
                     bytes, last.getIndex());
         } catch (IOException | RuntimeException e) {
-            if (Files.exists(dir) && replica.leads()) {
+            if (Files.exists(dir) && replica.leads() && (allSent || e instanceof IOException)) {
                 replica.verify(); // or a damaged table would be sent, and refused, for ever
             }
             throw new StoreException(Refusal.UNAVAILABLE, "Cannot send node " + node

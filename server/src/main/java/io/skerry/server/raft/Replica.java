@@ -269,11 +269,14 @@ final class Replica implements AutoCloseable {
 
     /** Runs a query on one snapshot. */
     <T extends @Nullable Object> T read(Function<Rows, T> query) {
-        boolean timed = site.fitness().stalls().begin();
         try (Snapshot rows = database.snapshot()) {
-            return query.apply(rows);
-        } finally {
-            site.fitness().stalls().end(timed);
+            // Only now, since a wait for the snapshot's lock may be one for a processor.
+            boolean timed = site.fitness().stalls().begin();
+            try {
+                return query.apply(rows);
+            } finally {
+                site.fitness().stalls().end(timed);
+            }
         }
     }
 

@@ -3,8 +3,10 @@ package io.skerry.system.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.skerry.api.ClusterStatus;
 import io.skerry.api.DeviceClass;
 import io.skerry.api.Precondition;
+import io.skerry.api.StoreException;
 import io.skerry.server.blob.DeviceOptions;
 import io.skerry.server.blob.Durability;
 import io.skerry.server.node.DeviceConfig;
@@ -19,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,6 +39,9 @@ class FailingDiskIT {
     private final long seed = Long.getLong("seed", new Random().nextLong());
     private final Random random = new Random(seed);
     private FaultFs disk;
+
+    /** One such operation fails in each of these. */
+    private record Fault(Op op, boolean stopsWrites, List<String> patterns) {}
 
     @BeforeEach
     void mount(@TempDir Path folder) throws IOException, InterruptedException {
@@ -57,25 +63,25 @@ class FailingDiskIT {
         try (Node node = Node.start(Goods.config(data))) {
             goods = new Goods(node.root(), 1);
         }
-        record Fault(String pattern, Op op, boolean failsItsWrite) {}
-        List<Fault> faults = List.of(new Fault("\\.seg$", Op.FSYNC, false), new Fault("\\.seg$", Op.WRITE, false),
-                new Fault("/segments$", Op.FSYNCDIR, true), new Fault("1/current/log_", Op.FSYNC, true),
-                new Fault("1/current/log_", Op.WRITE, true), new Fault("/rows/1/.*sst$", Op.FSYNC, false),
-                new Fault("/rows/1/MANIFEST", Op.FSYNC, false), new Fault("/index/.*sst$", Op.FSYNC, false),
-                new Fault("/index/MANIFEST", Op.FSYNC, false));
+        List<Fault> faults = List.of(new Fault(Op.FSYNC, true, List.of("seg$")),
+                new Fault(Op.FSYNCDIR, true, List.of("/segments$")),
+                new Fault(Op.FSYNC, true, List.of("1/current/log_")),
+                new Fault(Op.WRITE, false, List.of("seg$", "/rows/1/.*sst$")),
+                new Fault(Op.FSYNC, false, List.of("/rows/1/.*sst$", "/index/.*sst$")),
+                new Fault(Op.FSYNC, false, List.of("/rows/1/MANIFEST", "/index/MANIFEST")));
         for (Fault fault : faults) {
             long before = disk.injected();
             try (Node node = Node.start(Goods.config(data))) {
                 goods.add(node.root(), 1);
-                disk.fail(1, fault.pattern(), fault.op());
+                fault.patterns().forEach(pattern -> disk.fail(1, pattern, fault.op()));
                 int refused = 0;
                 for (int write = 0; write < 20; write++) {
                     refused += goods.tryAdd(node.root()) ? 0 : 1;
                 }
-                assertThat(refused > 0 || !fault.failsItsWrite()).as("a refusal after %s", fault).isTrue();
+                assertThat(refused > 0 || !fault.stopsWrites()).as("a refusal after %s", fault).isTrue();
                 goods.assertIntact(node.root());
             }
-            assertThat(disk.injected()).as("%s", fault).isGreaterThan(before);
+            assertThat(disk.injected()).as("%s", fault).isEqualTo(before + fault.patterns().size());
             try (Node node = Node.start(Goods.config(data))) {
                 goods.add(node.root(), 1);
                 disk.cut();
@@ -86,7 +92,7 @@ class FailingDiskIT {
             goods.assertIntact(node.root());
             new Watch(node.root()).untilHealthy();
         }
-        System.out.println("FailingDiskIT alone: " + faults.size() + " faults, " + goods.size() + " objects");
+        System.out.println("FailingDiskIT alone: " + disk.injected() + " faults, " + goods.size() + " objects");
     }
 
     @Test
@@ -138,6 +144,7 @@ class FailingDiskIT {
             Goods goods = new Goods(cluster.root(0), 6);
             goods.add(cluster.root(0), 1);
             try {
+                hangReads(cluster, goods);
                 hangSyncs(cluster, goods);
                 failHereAndThere(cluster, goods);
                 failADevice(cluster, goods);
@@ -155,13 +162,27 @@ class FailingDiskIT {
         }
     }
 
-    /** Node 1 leads a third of the groups, and holds a piece of everything. */
+    /** Each node has a copy of its own, so only the reader that meets the stall waits. */
+    private void hangReads(LocalCluster cluster, Goods goods) throws Exception {
+        Watch watch = new Watch(cluster.root(0));
+        watch.untilHealthy();
+        disk.delay(HANG, "^/node2/.*seg$", Op.READ);
+        FutureTask<List<StoreException>> unlucky = new FutureTask<>(() -> goods.audit(cluster.root(2)));
+        Thread.ofPlatform().start(unlucky);
+        watch.until("the slow device", status -> namesSlow(status, data(2).resolve("device")));
+        goods.assertIntact(cluster.root(2));
+        assertThat(unlucky).isNotDone();
+        disk.heal();
+        unlucky.get();
+    }
+
+    /** Node 1 leads a third of the groups or more, and holds a piece of everything. */
     private void hangSyncs(LocalCluster cluster, Goods goods) throws InterruptedException {
         disk.delay(HANG, "^/node1/", Op.FSYNC, Op.FSYNCDIR);
         goods.add(cluster.root(0), 1);
         String slow = cluster.node(1).id();
         new Watch(cluster.root(2)).until("the slow node to be relieved",
-                status -> status.problems().stream().filter(problem -> problem.contains("very slow")).count() == 2
+                status -> namesSlow(status, data(1).resolve("device")) && namesSlow(status, data(1).resolve("metadata"))
                         && status.groups().stream().noneMatch(group -> slow.equals(group.leader())));
         for (int node = 0; node < 3; node++) {
             goods.add(cluster.root(node), 1);
@@ -199,6 +220,10 @@ class FailingDiskIT {
         goods.assertIntact(cluster.root(0));
         cluster.stop(0);
         cluster.restart(0);
+    }
+
+    private static boolean namesSlow(ClusterStatus status, Path dir) {
+        return status.problems().stream().anyMatch(problem -> problem.contains(dir + " is very slow"));
     }
 
     private String only(Path file) {

@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -53,8 +54,11 @@ class RotIT {
         Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
         Set<FileKind> kinds = EnumSet.copyOf(lone.restore(true).keySet());
         kinds.addAll(lone.restore(false).keySet());
+        // These two have the most places to be harmed in.
+        List<FileKind> turns = Stream.concat(kinds.stream(),
+                Stream.of(FileKind.TABLE, FileKind.TABLE, FileKind.SEGMENT, FileKind.SEGMENT)).toList();
         for (int pass = 0; pass < PASSES; pass++) {
-            for (FileKind kind : kinds) {
+            for (FileKind kind : turns) {
                 // The end of a killed node's log, which is not flushed yet, cannot be told from a torn write.
                 boolean killed = kind != FileKind.OPEN_LOG && random.nextBoolean();
                 List<Path> files = lone.restore(killed).get(kind);
@@ -176,8 +180,10 @@ class RotIT {
         }
     }
 
+    /** The longer of two, as decay would choose. */
     private Path any(List<Path> files) {
-        return files.get(random.nextInt(files.size()));
+        return random.ints(2, 0, files.size()).mapToObj(files::get)
+                .max(Comparator.comparingLong(file -> file.toFile().length())).orElseThrow();
     }
 
     private Path data(int node) {
