@@ -59,9 +59,12 @@ class RotIT {
                 Stream.of(FileKind.TABLE, FileKind.TABLE, FileKind.SEGMENT, FileKind.SEGMENT)).toList();
         for (int pass = 0; pass < PASSES; pass++) {
             for (FileKind kind : turns) {
-                // The end of a killed node's log, which is not flushed yet, cannot be told from a torn write.
+                // What a killed node wrote last, to its log or its head, cannot be told from a torn write.
                 boolean killed = kind != FileKind.OPEN_LOG && random.nextBoolean();
                 List<Path> files = lone.restore(killed).get(kind);
+                if (killed && kind == FileKind.SEGMENT) {
+                    files.removeLast();
+                }
                 Path file = any(files != null ? files : lone.restore(!killed).get(kind));
                 try {
                     if (random.nextInt(3) == 0) {
