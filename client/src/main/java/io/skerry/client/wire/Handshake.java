@@ -23,12 +23,13 @@ public final class Handshake {
         return preamble().writeRaw(nonce()).writeText(accessKey).toBytes();
     }
 
-    /** Returns the access key. Throws a {@link StoreException} for the client if it speaks another version. */
+    /** Returns the access key. Throws a {@link StoreException} for the client if it does not speak this version. */
     public static String readHello(byte[] hello) {
         In in = new In(hello, hello.length);
         checkVersions(readPreamble(in), Protocol.VERSION);
         in.readRaw(NONCE_BYTES);
-        return Codecs.TEXT.readAll(in);
+        // A later client offers its newer versions after the key, and speaks the one that the challenge names.
+        return in.readText();
     }
 
     public static byte[] challenge() {

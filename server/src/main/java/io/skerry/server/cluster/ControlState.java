@@ -2,6 +2,7 @@ package io.skerry.server.cluster;
 
 import io.skerry.server.control.BucketRecord;
 import io.skerry.server.control.ControlView;
+import io.skerry.server.control.FeatureLevel;
 import io.skerry.server.control.GroupRecord;
 import io.skerry.server.control.Tally;
 import io.skerry.server.kv.SortedRows;
@@ -26,6 +27,7 @@ public final class ControlState {
     public ControlState(SortedRows rows) {
         this.rows = rows;
         view = new ControlView(rows);
+        FeatureLevel.check(view);
         topology = new Topology(view.nodes());
         view.groups().forEach(group -> groups.put(group.number(), group));
         membersGeneration = view.tally(Tally.MEMBERS_GENERATION);

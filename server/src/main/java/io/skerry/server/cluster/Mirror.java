@@ -2,6 +2,7 @@ package io.skerry.server.cluster;
 
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.control.ControlQuery;
 import io.skerry.server.control.ControlUpdate;
@@ -38,6 +39,7 @@ public final class Mirror implements Directory, AutoCloseable {
     private final AtomicReference<CompletableFuture<ControlState>> nextRound = new AtomicReference<>(
             new CompletableFuture<>());
     private final Semaphore wanted = new Semaphore(0);
+    private final CompletableFuture<String> outgrown = new CompletableFuture<>();
     private volatile ControlState state;
     private volatile long confirmedAtNanos = System.nanoTime() - TRUST_NANOS;
     private volatile boolean closed;
@@ -51,6 +53,11 @@ public final class Mirror implements Directory, AutoCloseable {
     /** The listener is shown each new state before anyone else. If it throws, that state is not taken. */
     public void start(Group control, Consumer<ControlState> listener) {
         Thread.ofPlatform().name("control-mirror").daemon().start(() -> run(control, listener));
+    }
+
+    /** Completed with the reason if the control state has come to need a newer build. */
+    public CompletableFuture<String> outgrown() {
+        return outgrown.copy();
     }
 
     /** The copy, however old. */
@@ -117,7 +124,10 @@ public final class Mirror implements Directory, AutoCloseable {
             try {
                 round.complete(fetch(control, listener));
             } catch (RuntimeException e) {
-                LOG.atLevel(e instanceof StoreException ? Level.DEBUG : Level.ERROR)
+                if (e instanceof FormatException unreadable && unreadable.isNewer()) {
+                    outgrown.complete(String.valueOf(e.getMessage()));
+                }
+                LOG.atLevel(e instanceof StoreException || outgrown.isDone() ? Level.DEBUG : Level.ERROR)
                         .setCause(e).log("Cannot confirm the control state");
                 round.completeExceptionally(e);
             }

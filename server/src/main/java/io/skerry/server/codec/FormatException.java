@@ -4,14 +4,30 @@ package io.skerry.server.codec;
 public final class FormatException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private final boolean newer;
+
     public FormatException(String message) {
+        this(message, false);
+    }
+
+    private FormatException(String message, boolean newer) {
         super(message);
+        this.newer = newer;
+    }
+
+    public static FormatException newer(String message) {
+        return new FormatException(message, true);
+    }
+
+    /** Whether a later build wrote the bytes, which must then not be replaced as damaged ones may be. */
+    public boolean isNewer() {
+        return newer;
     }
 
     /** Versions count from 1. */
     public static void checkVersion(String format, int found, int supported) {
         if (found > supported) {
-            throw new FormatException("The " + format + " has format version " + found + ", and this build reads up to "
+            throw newer("The " + format + " has format version " + found + ", and this build reads up to "
                     + supported + ": run a newer Skerry");
         }
         if (found < 1) {

@@ -52,12 +52,18 @@ public sealed interface ControlCommand {
     record EndMove(String bucket, long move) implements ControlCommand {}
 
     /** A node says where it is and which devices it has. Those that it no longer lists go out of service. */
-    record Register(Contact contact, String address, String zone,
-            List<DeviceRecord> devices) implements ControlCommand {
+    record Register(Contact contact, String address, String zone, List<DeviceRecord> devices, int level)
+            implements
+                ControlCommand {
+        /** Of a node that runs this build. */
+        public Register(Contact contact, String address, String zone, List<DeviceRecord> devices) {
+            this(contact, address, zone, devices, FeatureLevel.OWN);
+        }
+
         /** Whether the record says all of this already. */
         public boolean isRecordedIn(NodeRecord node) {
             return contact.equals(node.contact()) && address.equals(node.address()) && zone.equals(node.zone())
-                    && inService(devices).equals(inService(node.devices()));
+                    && level == node.level() && inService(devices).equals(inService(node.devices()));
         }
 
         private static Set<DeviceRecord> inService(List<DeviceRecord> devices) {
@@ -158,8 +164,9 @@ public sealed interface ControlCommand {
                     .optional(protection, Values::writeProtection).optional(deviceClass, Values::writeName);
             case BeginMove(var bucket, var shard) -> out.tag(7).text(bucket).number(shard);
             case EndMove(var bucket, var move) -> out.tag(8).text(bucket).number(move);
-            case Register(var contact, var address, var zone, var devices) -> out.tag(9).with(contact, Contact::write)
-                    .text(address).text(zone).list(devices, DeviceRecord::write);
+            case Register(var contact, var address, var zone, var devices, var level) -> out.tag(9)
+                    .with(contact, Contact::write).text(address).text(zone).list(devices, DeviceRecord::write)
+                    .number(level);
             case ChangeNode(var node, var from, var to) -> out.tag(10).id(node).with(from, Values::writeName)
                     .with(to, Values::writeName);
             case AddShard(var firstVoter) -> out.tag(11).id(firstVoter);
@@ -218,7 +225,7 @@ public sealed interface ControlCommand {
             case 6 -> new ChangeBucket(in.text(), in.optional(Values::readProtection), in.optional(Values::readClass));
             case 7 -> new BeginMove(in.text(), in.count());
             case 8 -> new EndMove(in.text(), in.number());
-            case 9 -> new Register(Contact.read(in), in.text(), in.text(), in.list(DeviceRecord::read));
+            case 9 -> new Register(Contact.read(in), in.text(), in.text(), in.list(DeviceRecord::read), in.count());
             case 10 -> new ChangeNode(in.id(), Values.readState(in), Values.readState(in));
             case 11 -> new AddShard(in.id());
             case 12 -> new DropShard(in.count(), in.flag());

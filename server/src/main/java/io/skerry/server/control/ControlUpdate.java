@@ -37,8 +37,8 @@ public record ControlUpdate(boolean whole, List<RowChange> rows) {
     public static ControlUpdate essentialsOf(Rows rows) {
         AccessKeyRecord root = new ControlView(rows).rootKey();
         List<RowChange> essentials = new ArrayList<>();
-        for (byte[] key : List.of(ControlKeys.CLUSTER, ControlKeys.accessKey(root.accessKey()),
-                ControlKeys.tenant(root.tenant()))) {
+        for (byte[] key : List.of(ControlKeys.CLUSTER, ControlKeys.tally(Tally.FEATURE_LEVEL),
+                ControlKeys.accessKey(root.accessKey()), ControlKeys.tenant(root.tenant()))) {
             essentials.add(new RowChange(key, rows.get(key)));
         }
         for (byte[] table : List.of(ControlKeys.GROUPS, ControlKeys.NODES)) {

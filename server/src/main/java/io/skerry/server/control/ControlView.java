@@ -142,6 +142,11 @@ public final class ControlView {
         return requireNonNullElse(row(ControlKeys.SCRUB, ScrubRecord::read), new ScrubRecord(0, 0));
     }
 
+    /** The cluster's {@link FeatureLevel}. */
+    public int level() {
+        return (int) tally(Tally.FEATURE_LEVEL);
+    }
+
     public long tally(Tally tally) {
         return requireNonNullElse(row(ControlKeys.tally(tally), Decoder::number), 0L);
     }

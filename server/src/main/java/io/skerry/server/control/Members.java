@@ -26,12 +26,14 @@ final class Members {
     }
 
     void register(ControlCommand.Register command) {
+        require(command.level() >= edit.view.level(), FeatureLevel.tooOld(edit.view.level(), command.level()));
         NodeRecord old = edit.view.node(command.contact().node());
         if (old == null) {
             require(edit.view.nodes().stream().filter(node -> node.state() != NodeState.REMOVED).count() < Limits.NODES,
                     "The cluster has " + Limits.NODES + " nodes, which is the limit");
             save(new NodeRecord(command.contact(), command.address(), command.zone(), devices(command, List.of()),
-                    NodeState.ACTIVE, nextGeneration(), 0));
+                    NodeState.ACTIVE, nextGeneration(), 0, command.level()));
+            raiseLevel();
             return;
         }
         require(old.state() != NodeState.REMOVED, "This node was removed from its cluster");
@@ -44,7 +46,8 @@ final class Members {
                         .noneMatch(now -> now.inService() && now.number() == device.number()));
         save(new NodeRecord(command.contact(), command.address(), command.zone(), devices,
                 old.state(), old.stateSince(),
-                lostDevice ? generation : old.lastLoss()));
+                lostDevice ? generation : old.lastLoss(), command.level()));
+        raiseLevel();
     }
 
     void change(Id id, NodeState from, NodeState to) {
@@ -59,6 +62,16 @@ final class Members {
         // Nothing belongs on a node that is draining, drained or removed, so a step between those moves no piece.
         boolean movesPieces = isLoss || node.isMember() || to == NodeState.ACTIVE;
         save(node.withState(to, movesPieces ? nextGeneration() : node.stateSince(), isLoss));
+        raiseLevel();
+    }
+
+    /** A node that is down or drained counts too, since it may come back with the build that it had. */
+    private void raiseLevel() {
+        int least = edit.view.nodes().stream().filter(node -> node.state() != NodeState.REMOVED)
+                .mapToInt(NodeRecord::level).min().orElse(0);
+        if (least > edit.view.level()) {
+            edit.set(Tally.FEATURE_LEVEL, least);
+        }
     }
 
     /** The listed devices with their numbers, and those that the node had before, in the order of their numbers. */

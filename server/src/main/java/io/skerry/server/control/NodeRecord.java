@@ -13,9 +13,10 @@ import java.util.List;
  * @param address where it speaks the native protocol
  * @param stateSince the generation in which it took this state
  * @param lastLoss the last generation in which pieces on it were given up, or 0
+ * @param level the {@link FeatureLevel} of the build that it last ran
  */
 public record NodeRecord(Contact contact, String address, String zone, List<DeviceRecord> devices, NodeState state,
-        long stateSince, long lastLoss) {
+        long stateSince, long lastLoss, int level) {
     private static final int FORMAT = 1;
 
     public Id id() {
@@ -38,21 +39,22 @@ public record NodeRecord(Contact contact, String address, String zone, List<Devi
     }
 
     NodeRecord withState(NodeState changed, long generation, boolean isLoss) {
-        return new NodeRecord(contact, address, zone, devices, changed, generation, isLoss ? generation : lastLoss);
+        return new NodeRecord(contact, address, zone, devices, changed, generation, isLoss ? generation : lastLoss,
+                level);
     }
 
     NodeRecord withDevices(List<DeviceRecord> changed) {
-        return new NodeRecord(contact, address, zone, changed, state, stateSince, lastLoss);
+        return new NodeRecord(contact, address, zone, changed, state, stateSince, lastLoss, level);
     }
 
     void write(Encoder out) {
         out.tag(FORMAT).with(contact, Contact::write).text(address).text(zone).list(devices, DeviceRecord::write)
-                .with(state, Values::writeName).number(stateSince).number(lastLoss);
+                .with(state, Values::writeName).number(stateSince).number(lastLoss).number(level);
     }
 
     static NodeRecord read(Decoder in) {
         in.version("node row", FORMAT);
         return new NodeRecord(Contact.read(in), in.text(), in.text(), in.list(DeviceRecord::read), Values.readState(in),
-                in.number(), in.number());
+                in.number(), in.number(), in.count());
     }
 }

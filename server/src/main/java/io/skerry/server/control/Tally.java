@@ -24,5 +24,7 @@ public enum Tally {
     /** Grows with whatever changes where pieces belong: the members, their devices, or a bucket's settings. */
     GENERATION,
     /** The generation in which the members or their devices last changed. */
-    MEMBERS_GENERATION
+    MEMBERS_GENERATION,
+    /** The cluster's {@link FeatureLevel}. */
+    FEATURE_LEVEL
 }

@@ -3,7 +3,10 @@ package io.skerry.server.fabric;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 
-/** The first frame in each direction. Its version is that of all that follows. */
+/**
+ * The first frame in each direction. The caller's has the oldest version that it speaks, and the answer's is that of
+ * all that follows. A later build offers newer ones after the contact, where this one does not look.
+ */
 record Hello(Service.Lane lane, Contact contact) {
     private static final int VERSION = 1;
 

@@ -30,6 +30,7 @@ record Arrival(Identity identity, @Nullable Welcome welcome) {
         Recovery.finish(config.disk(), folder);
         Identity stored = folder.identity();
         Welcome kept = stored == null ? null : folder.keptWelcome();
+        folder.checkBridge();
         Network.Seed seed = config.network().seed();
         Welcome fresh = seed == null ? null : askAtStart(seed, secretToJoin(config, folder), kept);
         if (fresh != null && stored != null && !fresh.cluster().id().equals(stored.cluster())) {

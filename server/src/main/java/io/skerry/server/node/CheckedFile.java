@@ -28,13 +28,14 @@ record CheckedFile(String magic, int version, String noun) {
         if (end <= start.length || !Arrays.equals(bytes, 0, start.length, start, 0, start.length)) {
             throw new FormatException(origin + " is not a Skerry " + noun);
         }
+        // First, so that decay in the version is not taken for a later build's work.
+        if (!isSound(bytes)) {
+            throw new FormatException(origin + " is damaged: its checksum is wrong");
+        }
         Decoder in = new Decoder(bytes, start.length).version(noun + " " + origin, version);
         if (bytes[start.length] != version) {
             throw new FormatException("The " + noun + " " + origin + " has format version " + bytes[start.length]
                     + ", which this build no longer reads: copy the data out with the Skerry that wrote it");
-        }
-        if (!isSound(bytes)) {
-            throw new FormatException(origin + " is damaged: its checksum is wrong");
         }
         return in;
     }

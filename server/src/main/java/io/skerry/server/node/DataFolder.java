@@ -103,13 +103,16 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
-    /** Null if it is missing or unreadable. It only repeats what the control group knows. */
+    /** Null if it is missing or damaged. It only repeats what the control group knows. */
     @Nullable
     Welcome keptWelcome() throws IOException {
         byte[] stored = new DoubledFile(disk, clusterFile()).read(CheckedFile::isSound);
         try {
             return stored == null ? null : Welcome.decode(stored, clusterFile());
         } catch (FormatException e) {
+            if (e.isNewer()) {
+                throw e;
+            }
             LOG.warn("{}", e.getMessage());
             return null;
         }
@@ -141,6 +144,20 @@ final class DataFolder implements AutoCloseable {
         } catch (FormatException e) {
             LOG.warn("{}", e.getMessage());
             return List.of();
+        }
+    }
+
+    /** Refuses a later build's, before the start has changed anything. Damage is reported when it is crossed. */
+    void checkBridge() throws IOException {
+        byte[] stored = disk.readIfExists(bridgeFile());
+        try {
+            if (stored != null) {
+                SecretBridge.check(stored, bridgeFile());
+            }
+        } catch (FormatException e) {
+            if (e.isNewer()) {
+                throw e;
+            }
         }
     }
 

@@ -45,6 +45,7 @@ final class Membership {
         this.cluster = cluster;
         this.devices = devices;
         this.secret = secret;
+        var _ = cluster.mirror().outgrown().thenAccept(ended::complete);
     }
 
     /** Completed with the reason if this node can take no further part. */
@@ -63,6 +64,10 @@ final class Membership {
             throw end(folder.root() + " is an old copy of a node's folder, or that node runs elsewhere too");
         }
         vouched = true;
+        int levelBefore = cluster.mirror().lastKnown().view().level();
+        if (levelBefore > 0 && state.view().level() > levelBefore) {
+            LOG.info("The cluster is now at feature level {}, and refuses older builds", state.view().level());
+        }
         remember(state);
         secret.follow(state, fabric);
         keep(state);

@@ -26,6 +26,10 @@ final class SecretBridge {
                 (secret, out) -> out.bytes(Key.fromSecret(secret, salt).wrapSecret(all, CONTEXT))));
     }
 
+    static void check(byte[] bridge, Path file) {
+        FORM.decode(bridge, file);
+    }
+
     /** All of the secrets if this is one of them, and otherwise none. */
     static List<String> cross(byte[] bridge, Path file, String secret) {
         Decoder in = FORM.decode(bridge, file);

@@ -38,14 +38,14 @@ final class Fleet implements Reach {
             devices.add(new DeviceRecord(number, new Id(2, number), "disk", deviceClass, capacityBytes, true));
         }
         Id id = new Id(1, nodes.size());
-        nodes.put(id, new NodeRecord(new Contact(id, 1, "host", 1), "host:2", zone, devices, NodeState.ACTIVE, 1, 0));
+        nodes.put(id, new NodeRecord(new Contact(id, 1, "host", 1), "host:2", zone, devices, NodeState.ACTIVE, 1, 0, 1));
         return id;
     }
 
     /** A node that dies is down as well. */
     void set(Id id, NodeState state) {
         NodeRecord old = nodes.get(id);
-        nodes.put(id, new NodeRecord(old.contact(), old.address(), old.zone(), old.devices(), state, 1, 0));
+        nodes.put(id, new NodeRecord(old.contact(), old.address(), old.zone(), old.devices(), state, 1, 0, 1));
         if (state == NodeState.DEAD) {
             down.add(id);
         } else {

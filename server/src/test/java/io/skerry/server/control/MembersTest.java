@@ -49,7 +49,7 @@ class MembersTest extends ControlRig {
 
         assertThat(generation()).isEqualTo(3);
         assertThat(view.node(THIRD)).isEqualTo(new NodeRecord(join.contact(), join.address(), join.zone(),
-                List.of(disk(30).withNumber(3), disk(31).withNumber(4)), ACTIVE, 3, 0));
+                List.of(disk(30).withNumber(3), disk(31).withNumber(4)), ACTIVE, 3, 0, FeatureLevel.OWN));
         assertThat(join.isRecordedIn(view.node(THIRD))).isTrue();
     }
 
@@ -200,6 +200,39 @@ class MembersTest extends ControlRig {
                 .map(device -> device.withCapacity(1 + random.nextInt(2))).toList();
         return new Register(plain.contact(), plain.address(), "zone" + random.nextInt(2),
                 random.nextBoolean() ? plain.devices() : same);
+    }
+
+    @Test
+    void theClustersLevelIsItsNodesLeastAndThenBarsOlderBuilds() {
+        int next = FeatureLevel.OWN + 1;
+        assertThat(view.level()).isEqualTo(FeatureLevel.OWN);
+
+        // Until the last node has been upgraded, any may go back.
+        apply(atLevel(register(FIRST, 1), next));
+        assertThat(register(FIRST, 1).isRecordedIn(view.node(FIRST))).isFalse();
+        apply(register(FIRST, 1));
+        apply(atLevel(register(SECOND, 2), next + 1));
+        assertThat(view.level()).isEqualTo(FeatureLevel.OWN);
+
+        apply(atLevel(register(FIRST, 1), next));
+        assertThat(view.level()).isEqualTo(next);
+        assertRefused(register(FIRST, 1), "feature level " + next);
+        assertRefused(register(THIRD, 3), "feature level " + next);
+        assertThat(generation()).as("an upgrade moves no data").isEqualTo(2);
+    }
+
+    @Test
+    void aDeadNodeHoldsTheLevelBackUntilItIsRemoved() {
+        apply(atLevel(register(FIRST, 1), FeatureLevel.OWN + 1));
+        apply(new ChangeNode(SECOND, ACTIVE, NodeState.DEAD));
+        assertThat(view.level()).isEqualTo(FeatureLevel.OWN);
+
+        apply(new ChangeNode(SECOND, NodeState.DEAD, NodeState.REMOVED));
+        assertThat(view.level()).isEqualTo(FeatureLevel.OWN + 1);
+    }
+
+    private static Register atLevel(Register plain, int level) {
+        return new Register(plain.contact(), plain.address(), plain.zone(), plain.devices(), level);
     }
 
     private List<Serving> serving() {

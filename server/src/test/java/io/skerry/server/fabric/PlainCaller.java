@@ -47,9 +47,9 @@ final class PlainCaller implements AutoCloseable {
     }
 
     /** Opens the bulk lane, and returns the answer. */
-    byte[] greet(int version, Id claimed) throws IOException {
-        byte[] head = ByteBuffer.allocate(22).put((byte) version).put((byte) 1).put(claimed.toBytes())
-                .put(new byte[]{5, 1, 'h', 99}).array();
+    byte[] greet(int version, Id claimed, byte... more) throws IOException {
+        byte[] head = ByteBuffer.allocate(22 + more.length).put((byte) version).put((byte) 1).put(claimed.toBytes())
+                .put(new byte[]{5, 1, 'h', 99}).put(more).array();
         send(header(1, 0, 0, 0, head.length, head.length), head);
         return receive();
     }

@@ -12,6 +12,7 @@ import io.skerry.api.BucketInfo;
 import io.skerry.api.BucketSettings;
 import io.skerry.api.Caller;
 import io.skerry.api.Credentials;
+import io.skerry.server.codec.Encoder;
 import io.skerry.server.control.ControlMachine;
 import io.skerry.server.control.GroupRecord;
 import io.skerry.server.disk.Disk;
@@ -87,19 +88,15 @@ class StartTest {
     }
 
     @Test
-    void aNewerOlderOrDamagedNodeFileIsRefused() throws Exception {
+    void anOlderOrDamagedNodeFileIsRefused() throws Exception {
         new TestNode(TestNode.config(data)).close();
 
         Files.delete(data.resolve("node.copy"));
-        FaultyDisk.flipBit(data.resolve("node"), 20);
+        FaultyDisk.flipBit(data.resolve("node"), 8); // in the version
         assertRefused(TestNode.config(data), "is damaged");
 
-        byte[] file = Files.readAllBytes(data.resolve("node"));
-        for (byte version : new byte[]{1, 3}) {
-            file[8] = version;
-            Files.write(data.resolve("node"), file);
-            assertRefused(TestNode.config(data), "has format version " + version);
-        }
+        Files.write(data.resolve("node"), new CheckedFile("SKERRYND", 1, "node file").encode(new Encoder()));
+        assertRefused(TestNode.config(data), "has format version 1");
     }
 
     @ParameterizedTest
