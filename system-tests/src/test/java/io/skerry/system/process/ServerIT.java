@@ -3,6 +3,7 @@ package io.skerry.system.process;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.Credentials;
+import io.skerry.system.formats.Fixtures;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -161,9 +162,7 @@ class ServerIT extends SandboxedTest {
     void aNewerFormatIsRefusedAndLeftAlone() throws Exception {
         user.server().child().terminate().ok();
         Path identity = user.path("data/node");
-        byte[] newer = Files.readAllBytes(identity);
-        newer["SKERRYND".length()] = 99;
-        Files.write(identity, newer);
+        byte[] newer = Fixtures.raiseVersion(identity, 99);
 
         user.startServer().await().assertOneLineFailure(1, "99", user.path("data").toString());
         assertThat(identity).hasBinaryContent(newer);

@@ -5,15 +5,15 @@ import java.lang.reflect.Proxy;
 import java.util.concurrent.Callable;
 
 /** A store whose calls, and those of its readers and writers, pass through a test's hands. */
-final class Intercepted {
+public final class Intercepted {
     private Intercepted() {}
 
-    interface Interceptor {
+    public interface Interceptor {
         /** Stands in for a call, whose name is such as {@code UploadStore.complete}. */
         Object around(String call, Callable<Object> proceed) throws Exception;
     }
 
-    static <T> T of(Class<T> type, Object target, Interceptor interceptor) {
+    public static <T> T of(Class<T> type, Object target, Interceptor interceptor) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[]{type}, (_, method, arguments) -> {
             Object result = interceptor.around(type.getSimpleName() + "." + method.getName(), () -> {
                 try {
