@@ -22,7 +22,6 @@ import io.skerry.server.namespace.Chunk;
 import io.skerry.server.namespace.ChunkRow;
 import io.skerry.server.namespace.Invariants;
 import io.skerry.server.pieces.Stripes;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -150,8 +149,6 @@ final class Checker {
     /** Every listed piece is on its device, and enough of them are on nodes that still exist. */
     private void check(long bucket, Id chunk, Blob blob) {
         Stripes stripes = Stripes.of(bucket, chunk, blob);
-        List<Placement> surviving = new ArrayList<>();
-        Set<Host> holders = new HashSet<>();
         for (Placement placed : blob.pieces()) {
             Host host = world.hostOf(placed.device());
             require(!world.operator.hasDrained(host),
@@ -162,13 +159,19 @@ final class Checker {
                             () -> "Chunk " + chunk + " lists " + placed + ", which " + host + " does not have: " + blob);
                 }
             }
-            if (!host.isGone() && holders.add(host)) {
-                surviving.add(new Placement(placed.device(), placed.number(), 0, 0, false));
             }
+        require(isReadableWithout(null, blob), () -> "Chunk " + chunk + " is lost: " + blob);
+        if (world.operator.spareIsPromised()) {
+            world.hosts.forEach(host -> require(isReadableWithout(host, blob),
+                    () -> "Chunk " + chunk + " would be lost with " + host + ": " + blob));
         }
-        int spares = blob.withPieces(blob.dataPieces(), surviving).spares();
-        require(spares >= (world.operator.spareIsPromised() ? 1 : 0),
-                () -> "Chunk " + chunk + " has " + spares + " spare pieces: " + blob);
+    }
+
+    private boolean isReadableWithout(Host lost, Blob blob) {
+        return blob.pieces().stream().filter(placed -> {
+            Host host = world.hostOf(placed.device());
+            return !host.isGone() && !host.equals(lost);
+        }).map(Placement::number).distinct().count() >= blob.dataPieces();
     }
 
     private void audit(ModelGroup shard, long bucket) {
