@@ -18,6 +18,7 @@ import io.skerry.server.cluster.Mirror;
 import io.skerry.server.codec.Id;
 import io.skerry.server.control.ControlCommand;
 import io.skerry.server.control.ControlMachine;
+import io.skerry.server.control.GroupRecord;
 import io.skerry.server.fabric.Contact;
 import io.skerry.server.fabric.Peers;
 import io.skerry.server.files.Volumes;
@@ -208,11 +209,15 @@ final class Host {
         return devices;
     }
 
-    /** A modelled group has whichever voters are wanted of it. */
-    private static boolean reportVoters(Catalog catalog) {
+    /** A modelled group takes whichever voters are wanted of it, unless one is gone. No new one is founded. */
+    private boolean reportVoters(Catalog catalog) {
         if (catalog.cluster().leadsControl()) {
-            catalog.state().groups().stream().filter(group -> !group.wanted().equals(group.voters())).forEach(
-                    group -> catalog.cluster().submit(new ControlCommand.ReportVoters(group.number(), group.wanted())));
+            for (GroupRecord group : catalog.state().groups()) {
+                if (group.founded() && !group.wanted().equals(group.voters())
+                        && world.hosts.stream().noneMatch(host -> host.gone && group.wanted().contains(host.id))) {
+                    catalog.cluster().submit(new ControlCommand.ReportVoters(group.number(), group.wanted()));
+                }
+            }
         }
         return false;
     }
