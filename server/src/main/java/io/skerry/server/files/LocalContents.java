@@ -83,7 +83,7 @@ final class LocalContents implements Contents {
         FileInfo landed = buffer.flush(home, inode);
         FileInfo file = landed != null ? landed : buffer.attributesOf(home, inode);
         Permissions.requireRegular(file);
-        return new Written(new Change(file, file), buffer.verifier());
+        return new Written(new Change(file, file), buffer.verifierOf(home, inode));
     }
 
     @Override

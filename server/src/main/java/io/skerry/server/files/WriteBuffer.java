@@ -13,7 +13,6 @@ import io.skerry.server.store.DataPlane;
 import io.skerry.server.store.FrameLog;
 import io.skerry.server.store.Requests;
 import java.nio.ByteBuffer;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** This node's uncommitted file writes, within one budget of memory, and the verifier that vouches for them. */
+/** This node's uncommitted file writes, within one budget of memory, and the verifiers that vouch for them. */
 final class WriteBuffer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WriteBuffer.class);
     /** 48 MiB. */
@@ -43,7 +42,7 @@ final class WriteBuffer implements AutoCloseable {
     private final Counter dropped;
     private final Map<Id, DirtyFile> files = new ConcurrentHashMap<>();
     private final Semaphore memory = new Semaphore(FRAMES, true);
-    private final AtomicLong verifier = new AtomicLong(new SecureRandom().nextLong());
+    private final Verifiers verifiers = new Verifiers(STRIPES);
     private final AtomicLong clock = new AtomicLong();
     /** The {@link #clock} at which a file of each stripe last left {@link #files}. */
     private final AtomicLongArray cleaned = new AtomicLongArray(STRIPES);
@@ -58,8 +57,8 @@ final class WriteBuffer implements AutoCloseable {
         this.timer = Thread.ofVirtual().name("write-back").start(this::flushOldWrites);
     }
 
-    long verifier() {
-        return verifier.get();
+    long verifierOf(Home home, long inode) {
+        return verifiers.forCommit(stripeOf(home.idOf(inode)));
     }
 
     /** What is buffered needs room too, so writes are refused before their flush would be. */
@@ -80,7 +79,8 @@ final class WriteBuffer implements AutoCloseable {
             // Before any wait for memory, so that what others commit meanwhile counts as newer than these bytes.
             FileLookup.Read.State state = check.get();
             unused = reserve(FrameLog.framesFor(bytes.remaining()));
-            DirtyFile.Added added = file.add(state, offset, bytes, home.bucket().now(), this::verifier);
+            DirtyFile.Added added = file.add(state, offset, bytes, home.bucket().now(),
+                    () -> verifiers.forWrite(stripeOf(home.idOf(inode)), System.nanoTime()));
             unused -= added.frames();
             if (file.hasFullBatch() || memory.hasQueuedThreads()) {
                 flushInBackground(file, memory.hasQueuedThreads());
@@ -201,7 +201,7 @@ final class WriteBuffer implements AutoCloseable {
     private void dropOldest(DirtyFile file, boolean mustBeResent) {
         file.sealOldest();
         if (mustBeResent) {
-            verifier.incrementAndGet();
+            verifiers.change(stripeOf(file.home.idOf(file.inode)));
             dropped.increment();
         }
         memory.release(file.retireOldest(null));

@@ -55,9 +55,13 @@ interface SharedFileContract extends VolumeContract {
     default void aStalledNodeNeverUndoesATruncation() {
         long file = file(ROOT, "file");
         long stalled = buffer(volumeOn(0), file, 0, text("old")).verifier();
+        long other = file(ROOT, "other");
+        long unharmed = buffer(volumeOn(0), other, 0, text("kept")).verifier();
         volumeOn(1).inodes().set(ALICE, file, NewAttributes.NONE.withSize(0L), null);
 
         assertThat(volumeOn(0).contents().commit(file).verifier()).isNotEqualTo(stalled);
+        assertThat(volumeOn(0).contents().commit(other).verifier()).as("only what was lost is sent again")
+                .isEqualTo(unharmed);
         assertThat(textOf(file)).isEmpty();
     }
 
