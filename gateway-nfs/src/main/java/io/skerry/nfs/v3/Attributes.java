@@ -33,7 +33,15 @@ final class Attributes {
                 .writeLong(target.handle().volume()).writeLong(file.inode());
         writeTime(out, file.accessed());
         writeTime(out, file.modified());
-        writeTime(out, file.changed());
+        writeTime(out, changeTimeOf(file));
+    }
+
+    /**
+     * Linux keeps a file's pages for as long as this stays the same, and a node whose clock is behind leaves the stored
+     * time as it is. The change counter is that time too, except that it grows whatever the clocks say.
+     */
+    static long changeTimeOf(FileInfo file) {
+        return file.change();
     }
 
     /** {@code post_op_attr}. */
@@ -48,7 +56,7 @@ final class Attributes {
     static void writeChange(XdrWriter out, Target target, Change change) {
         out.writeBoolean(true).writeLong(change.before().size());
         writeTime(out, change.before().modified());
-        writeTime(out, change.before().changed());
+        writeTime(out, changeTimeOf(change.before()));
         writeOptional(out, target, change.after());
     }
 

@@ -4,6 +4,8 @@ import io.skerry.api.file.FileInfo;
 import io.skerry.api.file.FileLimits;
 import io.skerry.api.file.NewAttributes;
 import io.skerry.api.file.Space;
+import io.skerry.nfs.common.NfsException;
+import io.skerry.nfs.common.NfsStatus;
 import io.skerry.nfs.rpc.RpcProgram;
 import io.skerry.nfs.rpc.XdrReader;
 import io.skerry.nfs.rpc.XdrWriter;
@@ -33,8 +35,12 @@ final class InodeProcedures {
 
     static void setAttributes(Target target, XdrReader in, XdrWriter out) {
         NewAttributes attributes = Attributes.readNew(in);
-        Long ifChanged = in.readBoolean() ? Attributes.readTime(in) : null;
+        Long guard = in.readBoolean() ? Attributes.readTime(in) : null;
         FileInfo file = target.get();
+        if (guard != null && guard != Attributes.changeTimeOf(file)) {
+            throw new NfsException(NfsStatus.NOT_SYNC);
+        }
+        Long ifChanged = guard == null ? null : file.changed();
         Attributes.writeChange(out, target,
                 target.volume().inodes().set(target.user(), file.inode(), attributes, ifChanged));
     }

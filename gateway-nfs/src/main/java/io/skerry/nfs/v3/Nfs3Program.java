@@ -78,12 +78,19 @@ public final class Nfs3Program implements RpcProgram {
         long startNanos = System.nanoTime();
         int start = out.position();
         NfsStatus status = NfsStatus.OK;
+        boolean isUnderLayout = false;
         try {
-            run(procedure, admit(procedure, call, in), in, out.writeInt(status.code()));
+            Handle handle = handles.decode(in.readOpaque(HANDLE_BYTES));
+            isUnderLayout = handle.kind().isForDataServer();
+            run(procedure, admit(procedure, call, handle), in, out.writeInt(status.code()));
         } catch (NfsException e) {
             status = refused(procedure, call, e.status(), e);
         } catch (StoreException e) {
             status = refused(procedure, call, NfsStatus.of(e.refusal()), e);
+        }
+        if (isUnderLayout && status == NfsStatus.PERM) {
+            // Linux takes PERM from a data server for a bad connection, and tries a new one for ever.
+            status = NfsStatus.ACCESS;
         }
         if (status != NfsStatus.OK) {
             out.truncate(start);
@@ -100,8 +107,7 @@ public final class Nfs3Program implements RpcProgram {
         return sent;
     }
 
-    private Target admit(Procedure procedure, RpcCall call, XdrReader in) {
-        Handle handle = handles.decode(in.readOpaque(HANDLE_BYTES));
+    private Target admit(Procedure procedure, RpcCall call, Handle handle) {
         if (handle.kind() == Handle.Kind.PSEUDO_ROOT) {
             throw new NfsException(NfsStatus.BADHANDLE, "Only version 4 has a pseudo-root");
         }

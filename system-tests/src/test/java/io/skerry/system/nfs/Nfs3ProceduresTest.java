@@ -20,9 +20,17 @@ import static io.skerry.system.nfs.Nfs3Client.XDEV;
 import static io.skerry.system.nfs.Nfs3Client.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skerry.api.Admin;
+import io.skerry.api.BodyOptions;
+import io.skerry.api.Expected;
+import io.skerry.api.ObjectMetadata;
+import io.skerry.api.Precondition;
+import io.skerry.api.Store;
+import io.skerry.api.WriteOptions;
 import io.skerry.api.file.NewAttributes;
 import io.skerry.api.file.User;
 import io.skerry.api.file.Volume;
+import io.skerry.api.setting.Encryption;
 import io.skerry.nfs.common.Handle;
 import io.skerry.nfs.common.Handles;
 import io.skerry.nfs.rpc.XdrReader;
@@ -34,6 +42,7 @@ import io.skerry.system.nfs.Nfs3Client.Read;
 import io.skerry.system.nfs.Nfs3Client.Wcc;
 import io.skerry.system.nfs.Nfs3Client.Written;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -279,6 +288,38 @@ class Nfs3ProceduresTest extends Nfs3Fixture {
         assertThat(nfs.read(reader, 0, 100).bytes()).isEqualTo(noise(50));
         server.node.root().admin().removeExports(bucket, null);
         assertRefused(STALE, () -> nfs.read(reader, 0, 100));
+    }
+
+    @Test
+    void aDataServerNeverSaysPermWhichLinuxWouldRetryForEver() {
+        Store store = server.node.root();
+        store.admin().createNamedKey(Admin.DEFAULT_TENANT, bucket);
+        store.objects().put(bucket, "sealed", ObjectMetadata.EMPTY,
+                WriteOptions.NONE.withEncryption(Encryption.named(bucket)), Precondition.NONE,
+                new BodyOptions(0, true, null)).commit(Expected.NOTHING);
+        byte[] file = nfs.lookup(root, "sealed");
+        byte[] writer = new Handles(server.node.fileHost().handleKey())
+                .encode(Handle.forDataServer(store.files(bucket).id(), nfs.getAttributes(file).inode(), true, 0));
+
+        assertRefused(Nfs3Client.PERM, () -> nfs.write(file, 0, UNSTABLE, noise(1)));
+        assertRefused(ACCES, () -> nfs.write(writer, 0, UNSTABLE, noise(1)));
+    }
+
+    @Test
+    void theChangeTimeMovesWithEveryWriteThoughTheClockIsBehind() {
+        byte[] file = nfs.create(root, "file", 0644).handle();
+        long first = nfs.write(file, 0, FILE_SYNC, noise(10)).file().after().changed();
+        server.lag = Duration.ofHours(1);
+        try {
+            long buffered = nfs.write(file, 0, UNSTABLE, noise(5)).file().after().changed();
+            assertThat(buffered).isGreaterThan(first);
+            nfs.commit(file);
+            assertThat(nfs.getAttributes(file).changed()).isEqualTo(buffered);
+            assertRefused(NOT_SYNC, () -> nfs.setIfChanged(file, NONE.withMode(0600), first));
+            assertThat(nfs.setIfChanged(file, NONE.withMode(0600), buffered).after().changed()).isGreaterThan(buffered);
+        } finally {
+            server.lag = Duration.ZERO;
+        }
     }
 
     private static int[] words(XdrReader in) {

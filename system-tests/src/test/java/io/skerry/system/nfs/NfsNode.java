@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A node and its NFS gateway in this JVM. */
@@ -25,8 +26,11 @@ final class NfsNode implements AutoCloseable {
     final MeterRegistry metrics = new SimpleMeterRegistry();
     private final NfsGateway gateway;
 
+    /** How far the node's clock is behind. */
+    volatile Duration lag = Duration.ZERO;
+
     NfsNode(Path data, Duration lease) throws IOException, StartException {
-        node = Node.start(NodeConfig.of(data));
+        node = Node.start(NodeConfig.of(data).withClock(() -> Instant.now().minus(lag)));
         gateway = NfsGateway.start(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), node.fileHost(), lease,
                 metrics);
         node.announceNfs(address().getPort());
