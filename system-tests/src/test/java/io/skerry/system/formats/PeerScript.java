@@ -1,10 +1,11 @@
 package io.skerry.system.formats;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.skerry.api.Deletion;
 import io.skerry.api.file.Directories;
 import io.skerry.api.file.NewAttributes;
 import io.skerry.api.file.Volume;
-import io.skerry.server.control.Tally;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
@@ -12,6 +13,7 @@ import io.skerry.server.control.ControlCommand;
 import io.skerry.server.control.ControlQuery;
 import io.skerry.server.control.ControlUpdate;
 import io.skerry.server.control.ControlView;
+import io.skerry.server.control.Tally;
 import io.skerry.server.fabric.Contact;
 import io.skerry.server.fabric.Service;
 import io.skerry.server.kv.SortedRows;
@@ -74,7 +76,7 @@ final class PeerScript {
                 .setServerRequest(address).setLeaderLastEntry(entry).build().toByteArray());
         call("raft.standing", about(SHARD));
         call("raft.read.index", about(SHARD).flag(true).number(1));
-        call("raft.removed", about(SHARD));
+        call("raft.removed", about(SHARD).flag(false));
         call("raft.query", about(0).flag(false).raw(new ControlQuery.DestroyedTenants().encode()));
         call("raft.query", about(0).flag(false).raw(new ControlQuery.IsDeleted(4).encode()));
         call("raft.query", about(0).flag(false).raw(new ControlQuery.ChangesSince(changes()).encode()));
@@ -160,6 +162,7 @@ final class PeerScript {
     private String call(String name, String request) {
         Service service = Peer.service(name);
         String reply = peer.call(service, request);
+        assertThat(reply).as("this script's request to %s", name).isNotEqualTo("!UNAVAILABLE Another node failed: see its log");
         lines.add(List.of(name, Integer.toString(service.code()), request, reply));
         return reply;
     }
