@@ -13,6 +13,7 @@
 
   <properties>
     <nullaway.extra>-XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</nullaway.extra>
+    <bench.java>java</bench.java>
   </properties>
 
   <dependencies>
@@ -23,6 +24,22 @@
     <dependency>
       <groupId>io.skerry</groupId>
       <artifactId>skerry-server</artifactId>
+    </dependency>
+    <!-- For its libraries, and so that the launcher's jars are built before the matrix starts it. -->
+    <dependency>
+      <groupId>io.skerry</groupId>
+      <artifactId>skerry-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>async-profiler</artifactId>
+      <version>4.6</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -50,9 +67,47 @@
 
   <profiles>
     <profile>
+      <id>slow</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+              <systemPropertyVariables>
+                <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
+                <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- A Maven that runs on 25 selects no toolchain, and a bare "java" would be whichever is on the PATH. -->
+    <profile>
+      <id>own-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <bench.java>${java.home}/bin/java</bench.java>
+      </properties>
+    </profile>
+
+    <profile>
       <id>bench</id>
       <properties>
-        <jmh.args>.</jmh.args>
+        <jmh.args/>
+        <matrix.args/>
       </properties>
       <build>
         <plugins>
@@ -67,8 +122,12 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
-                  <commandlineArgs>-classpath %classpath org.openjdk.jmh.Main -foe true -rf json -rff target/jmh.json ${jmh.args}</commandlineArgs>
+                  <executable>${bench.java}</executable>
+                  <commandlineArgs>
+                    ${argLine} -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xmx1g -Dcheckout=..
+                    -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -classpath %classpath
+                    io.skerry.benchmarks.gates.Bench gates.txt target/bench ${jmh.args} -- ${matrix.args}
+                  </commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -27,7 +27,7 @@ public abstract class Defaults {
         return Files.createTempDirectory("skerry-benchmark");
     }
 
-    static void delete(Path folder) throws IOException {
+    public static void delete(Path folder) throws IOException {
         try (Stream<Path> all = Files.walk(folder)) {
             for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(path);
