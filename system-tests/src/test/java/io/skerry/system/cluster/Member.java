@@ -2,6 +2,7 @@ package io.skerry.system.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skerry.api.Admin;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.DeviceClass;
 import io.skerry.api.NodeStatus;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** One node across its restarts: its folders, its ports and, while it runs, its process. */
@@ -30,11 +32,11 @@ public final class Member {
     private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final String name;
-    private final Sandbox user;
     private final Path logs;
     private final List<String> flags = new ArrayList<>();
     private final List<Path> devices = new ArrayList<>();
     private final List<Child> runs = new ArrayList<>();
+    private Sandbox user;
     private List<String> launcher = List.of(Sandbox.LAUNCHER);
     private String host = "127.0.0.1";
     private int s3Port;
@@ -54,6 +56,11 @@ public final class Member {
     /** Adds flags to every later start. */
     public Member with(String... more) {
         flags.addAll(List.of(more));
+        return this;
+    }
+
+    Member withVariable(String variable, Object value) {
+        user = user.with(variable, value);
         return this;
     }
 
@@ -142,9 +149,14 @@ public final class Member {
     }
 
     ClusterStatus status() {
+        return administer(Admin::status);
+    }
+
+    /** Makes one attempt, through this node. */
+    <T> T administer(Function<Admin, T> call) {
         try (SkerryClient client = new SkerryClient(List.of(endpoint()), SandboxedTest.ROOT,
                 ClientOptions.DEFAULT.withPatience(Duration.ZERO))) {
-            return client.admin().status();
+            return call.apply(client.admin());
         }
     }
 

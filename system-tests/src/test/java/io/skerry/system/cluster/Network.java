@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -25,8 +27,11 @@ final class Network implements AutoCloseable {
     private final String subnet = unusedSubnet();
     private final List<String> namespaces = new ArrayList<>();
     private final List<Host> hosts = new ArrayList<>();
+    private final Set<Link> broken = new HashSet<>();
 
     record Host(String namespace, String address) {}
+
+    private record Link(Host from, String to) {}
 
     /** Skips the test where namespaces cannot be made. */
     Network(Sandbox user) throws IOException, InterruptedException {
@@ -39,25 +44,51 @@ final class Network implements AutoCloseable {
     /** Makes the bridge and so many hosts on it. */
     List<Host> connect(int count) throws IOException, InterruptedException {
         ip("-n " + bridge + " link add name bridge0 up type bridge");
-        plug("", prefix, subnet + 254, "client");
-        for (int number = 1; number <= count; number++) {
-            Host host = new Host(prefix + "-" + number, subnet + number);
-            ip("netns add " + host.namespace());
-            namespaces.add(host.namespace());
-            ip("-n " + host.namespace() + " link set dev lo up");
-            plug("-n " + host.namespace(), "eth0", host.address(), "port" + number);
-            hosts.add(host);
+        plug("", prefix, clientAddress(), "client");
+        while (hosts.size() < count) {
+            addHost();
         }
         return hosts;
     }
 
-    /** Drops all traffic between a host and the others, both ways. This process still reaches every host. */
-    void cutOff(Host host) throws IOException, InterruptedException {
-        betweenHostAndOthers(host, "replace", "lladdr " + NOWHERE + " nud permanent");
+    Host addHost() throws IOException, InterruptedException {
+        int number = hosts.size() + 1;
+        Host host = new Host(prefix + "-" + number, subnet + number);
+        ip("netns add " + host.namespace());
+        namespaces.add(host.namespace());
+        ip("-n " + host.namespace() + " link set dev lo up");
+        plug("-n " + host.namespace(), "eth0", host.address(), "port" + number);
+        hosts.add(host);
+        return host;
     }
 
-    void heal(Host host) throws IOException, InterruptedException {
-        betweenHostAndOthers(host, "delete", "");
+    /** Where the hosts see this process. */
+    String clientAddress() {
+        return subnet + 254;
+    }
+
+    /** Drops all traffic between a host and the others, both ways. This process still reaches every host. */
+    void cutOff(Host host) throws IOException, InterruptedException {
+        for (Host other : hosts) {
+            if (!other.equals(host)) {
+                drop(host, other.address());
+                drop(other, host.address());
+            }
+        }
+    }
+
+    /** Drops what a host sends to an address. What comes the other way still arrives, until TCP's window is full. */
+    void drop(Host from, String to) throws IOException, InterruptedException {
+        if (broken.add(new Link(from, to))) {
+            ip("-n %s neighbour replace %s dev eth0 lladdr %s nud permanent".formatted(from.namespace(), to, NOWHERE));
+        }
+    }
+
+    void heal() throws IOException, InterruptedException {
+        for (Link link : broken) {
+            ip("-n %s neighbour delete %s dev eth0".formatted(link.from().namespace(), link.to()));
+        }
+        broken.clear();
     }
 
     /** The links go with their namespaces, once the last process in each has ended. */
@@ -73,15 +104,6 @@ final class Network implements AutoCloseable {
         ip("-n " + bridge + " link set dev " + port + " master bridge0 up");
         ip(where + " address add " + address + "/24 dev " + link);
         ip(where + " link set dev " + link + " up");
-    }
-
-    private void betweenHostAndOthers(Host host, String verb, String how) throws IOException, InterruptedException {
-        for (Host other : hosts) {
-            if (!other.equals(host)) {
-                ip("-n %s neighbour %s %s dev eth0 %s".formatted(host.namespace(), verb, other.address(), how));
-                ip("-n %s neighbour %s %s dev eth0 %s".formatted(other.namespace(), verb, host.address(), how));
-            }
-        }
     }
 
     private void ip(String words) throws IOException, InterruptedException {

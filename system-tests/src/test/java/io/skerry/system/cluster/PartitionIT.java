@@ -45,7 +45,7 @@ class PartitionIT extends ClusterTest {
                 probeWhileTheOthersMoveOn(minority, majority);
                 cluster.await(leader + " is not ready", () -> !leader.ready());
 
-                network.heal(hosts.get(place));
+                network.heal();
                 cluster.awaitHealthy();
                 cluster.await(leader + " is ready", leader::ready);
                 assertThat(get(minority, "key")).isEqualTo("new");

@@ -15,13 +15,13 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** NFSv3 and MOUNT with the numbers of RFC 1813. It checks that each reply ends where it should. */
 @SuppressWarnings("ArrayRecordComponent")
-record Nfs3Client(RpcClient rpc) {
+public record Nfs3Client(RpcClient rpc) {
     static final int NFS = 100_003;
     static final int MOUNT = 100_005;
     static final int PERM = 1;
-    static final int NOENT = 2;
+    public static final int NOENT = 2;
     static final int ACCES = 13;
-    static final int EXIST = 17;
+    public static final int EXIST = 17;
     static final int XDEV = 18;
     static final int NOTDIR = 20;
     static final int ISDIR = 21;
@@ -30,19 +30,19 @@ record Nfs3Client(RpcClient rpc) {
     static final int ROFS = 30;
     static final int NAMETOOLONG = 63;
     static final int NOTEMPTY = 66;
-    static final int STALE = 70;
+    public static final int STALE = 70;
     static final int BADHANDLE = 10_001;
     static final int NOT_SYNC = 10_002;
     static final int TOOSMALL = 10_005;
     static final int BADTYPE = 10_007;
-    static final int UNSTABLE = 0;
+    public static final int UNSTABLE = 0;
     static final int FILE_SYNC = 2;
 
     private static final long SECOND = 1_000_000_000;
     /** By procedure, the absent attributes that follow the status of a failure. */
     private static final int[] FAILURE_WORDS = {0, 0, 2, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 4, 3, 1, 1, 1, 1, 1, 2};
 
-    record Attributes(int type, int mode, int links, int uid, int gid, long size, long used, long device,
+    public record Attributes(int type, int mode, int links, int uid, int gid, long size, long used, long device,
             long fileSystem, long inode, long accessed, long modified, long changed) {
         Before asBefore() {
             return new Before(size, modified, changed);
@@ -53,21 +53,24 @@ record Nfs3Client(RpcClient rpc) {
 
     record Wcc(Before before, Attributes after) {}
 
-    record Created(byte[] handle, Attributes file, Wcc directory) {}
+    public record Created(byte[] handle, Attributes file, Wcc directory) {}
 
-    record Read(Attributes file, int count, boolean isEnd, byte[] bytes) {}
+    public record Read(Attributes file, int count, boolean isEnd, byte[] bytes) {}
 
-    record Written(Wcc file, int count, int stability, long verifier) {}
+    public record Written(Wcc file, int count, int stability, long verifier) {}
 
-    record Entry(long inode, String name, long cookie, Attributes file, byte[] handle) {}
+    public record Entry(long inode, String name, long cookie, Attributes file, byte[] handle) {}
 
-    record Page(List<Entry> entries, boolean isLast) {}
+    public record Page(List<Entry> entries, boolean isLast) {}
 
-    private static final class Refused extends RuntimeException {
+    public static final class Refused extends RuntimeException {
         private static final long serialVersionUID = 1;
+
+        public final int status;
 
         Refused(int status) {
             super("status " + status);
+            this.status = status;
         }
     }
 
@@ -75,7 +78,7 @@ record Nfs3Client(RpcClient rpc) {
         assertThatThrownBy(call).isInstanceOf(Refused.class).hasMessage("status " + status);
     }
 
-    byte[] mount(String path) {
+    public byte[] mount(String path) {
         XdrReader in = rpc.call(MOUNT, 3, 1, out -> out.writeString(path));
         int status = in.readInt();
         if (status != 0) {
@@ -86,7 +89,7 @@ record Nfs3Client(RpcClient rpc) {
         return handle;
     }
 
-    Attributes getAttributes(byte[] file) {
+    public Attributes getAttributes(byte[] file) {
         return call(1, file, _ -> {}, Nfs3Client::attributes);
     }
 
@@ -98,12 +101,18 @@ record Nfs3Client(RpcClient rpc) {
         return call(2, file, out -> writeTime(write(out, attributes).writeBoolean(true), changed), Nfs3Client::wcc);
     }
 
-    byte[] lookup(byte[] directory, String name) {
+    public byte[] lookup(byte[] directory, String name) {
+        return find(directory, name).handle();
+    }
+
+    /** A LOOKUP with the attributes that it brings. The entry has no cookie. */
+    public Entry find(byte[] directory, String name) {
         return call(3, directory, out -> out.writeString(name), in -> {
             byte[] handle = in.readOpaque(64);
-            assertThat(optional(in)).isNotNull();
+            Attributes file = optional(in);
+            assertThat(file).isNotNull();
             optional(in);
-            return handle;
+            return new Entry(file.inode(), name, 0, file, handle);
         });
     }
 
@@ -115,19 +124,23 @@ record Nfs3Client(RpcClient rpc) {
         return describe(5, file, _ -> {}, Nfs3Client::string);
     }
 
-    Read read(byte[] file, long offset, int count) {
+    public Read read(byte[] file, long offset, int count) {
         return call(6, file, out -> out.writeLong(offset).writeInt(count),
                 in -> new Read(optional(in), in.readInt(), in.readBoolean(), in.readOpaque(XdrReader.UNLIMITED)));
     }
 
-    Written write(byte[] file, long offset, int stability, byte[] bytes) {
+    public Written write(byte[] file, long offset, int stability, byte[] bytes) {
         return call(7, file, out -> out.writeLong(offset).writeInt(bytes.length).writeInt(stability).writeOpaque(bytes),
                 in -> new Written(wcc(in), in.readInt(), in.readInt(), in.readLong()));
     }
 
     /** A guarded CREATE. */
     Created create(byte[] directory, String name, int mode) {
-        return make(8, directory, name, out -> write(out.writeInt(1), NewAttributes.NONE.withMode(mode)));
+        return createGuarded(directory, name, NewAttributes.NONE.withMode(mode));
+    }
+
+    public Created createGuarded(byte[] directory, String name, NewAttributes attributes) {
+        return make(8, directory, name, out -> write(out.writeInt(1), attributes));
     }
 
     Created createUnchecked(byte[] directory, String name, NewAttributes attributes) {
@@ -156,7 +169,7 @@ record Nfs3Client(RpcClient rpc) {
         });
     }
 
-    Wcc remove(byte[] directory, String name) {
+    public Wcc remove(byte[] directory, String name) {
         return call(12, directory, out -> out.writeString(name), Nfs3Client::wcc);
     }
 
@@ -164,7 +177,7 @@ record Nfs3Client(RpcClient rpc) {
         return call(13, directory, out -> out.writeString(name), Nfs3Client::wcc);
     }
 
-    List<Wcc> rename(byte[] from, String fromName, byte[] to, String toName) {
+    public List<Wcc> rename(byte[] from, String fromName, byte[] to, String toName) {
         return call(14, from, out -> out.writeString(fromName).writeOpaque(to).writeString(toName),
                 in -> List.of(wcc(in), wcc(in)));
     }
@@ -174,7 +187,7 @@ record Nfs3Client(RpcClient rpc) {
                 in -> new Created(file, optional(in), wcc(in)));
     }
 
-    Page list(byte[] directory, boolean plus, long cookie, int maxBytes) {
+    public Page list(byte[] directory, boolean plus, long cookie, int maxBytes) {
         return call(plus ? 17 : 16, directory, out -> {
             out.writeLong(cookie).writeLong(0).writeInt(maxBytes);
             if (plus) {
@@ -194,7 +207,7 @@ record Nfs3Client(RpcClient rpc) {
     }
 
     /** Returns the verifier. */
-    long commit(byte[] file) {
+    public long commit(byte[] file) {
         return call(21, file, out -> out.writeLong(0).writeInt(0), in -> {
             wcc(in);
             return in.readLong();

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -29,26 +30,27 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** One connection that sends exactly what it is told to, correctly signed, where an SDK would refuse or mend it. */
-final class RawClient implements AutoCloseable {
+public final class RawClient implements AutoCloseable {
     static final DateTimeFormatter TIMESTAMP = DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss'Z'")
             .withZone(ZoneOffset.UTC);
 
     private final Socket socket;
     private final InputStream in;
     private final Credentials key;
+    private Duration clockOffset = Duration.ZERO;
 
-    record Reply(int status, Map<String, String> headers, String body) {
+    public record Reply(int status, Map<String, String> headers, String body) {
         /** The status, and the error's code if there is one. */
-        String outcome() {
+        public String outcome() {
             return String.join(" ", Stream.concat(Stream.of("" + status), all("Code").stream()).toList());
         }
 
-        List<String> all(String element) {
+        public List<String> all(String element) {
             return Pattern.compile("<" + element + ">([^<]*)<").matcher(body).results().map(m -> m.group(1)).toList();
         }
     }
 
-    RawClient(InetSocketAddress address, Credentials key) throws IOException {
+    public RawClient(InetSocketAddress address, Credentials key) throws IOException {
         this.key = key;
         socket = new Socket(address.getAddress(), address.getPort());
         socket.setSoTimeout(60_000);
@@ -62,10 +64,15 @@ final class RawClient implements AutoCloseable {
      * @param request as in {@code PUT /bucket/key?a=b}, with the parameters encoded
      * @param headers as in {@code name: value}, in lower case; a name alone leaves out a header that is sent by default
      */
-    Reply call(String request, String body, String... headers) throws IOException {
+    public Reply call(String request, String body, String... headers) throws IOException {
         sendHead(request, body.getBytes(UTF_8).length, headers);
         send(body);
         return reply(!request.startsWith("HEAD"));
+    }
+
+    /** Dates later requests by a clock that is so far ahead, as an SDK does once it has seen the server's. */
+    public void setClockOffset(Duration offset) {
+        clockOffset = offset;
     }
 
     /** Posts a form to STS, which is sent no hash of the body. */
@@ -89,7 +96,7 @@ final class RawClient implements AutoCloseable {
 
     private void sendHead(String request, long length, String service, String bodyHash, String[] extraHeaders)
             throws IOException {
-        String timestamp = TIMESTAMP.format(Instant.now());
+        String timestamp = TIMESTAMP.format(Instant.now().plus(clockOffset));
         SortedMap<String, String> headers = new TreeMap<>(Map.of("host", "127.0.0.1", "x-amz-date", timestamp,
                 "x-amz-content-sha256", "UNSIGNED-PAYLOAD", "content-length", Long.toString(length)));
         for (String header : extraHeaders) {
