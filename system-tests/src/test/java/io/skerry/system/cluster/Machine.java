@@ -9,6 +9,7 @@ import io.skerry.system.process.Result;
 import io.skerry.system.process.Sandbox;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -54,13 +55,17 @@ final class Machine {
         clockOffset = offset;
     }
 
-    /** Another program takes the last byte. */
+    /** Another program takes the last byte. The disk shrinks first, unless the node outgrows that size meanwhile. */
     void fillDisk() throws IOException, InterruptedException {
+        FileStore disk = Files.getFileStore(node.data());
+        resizeDisk(((disk.getTotalSpace() - disk.getUnallocatedSpace()) >> 20) + 8);
         assertThat(user.run("dd", "if=/dev/zero", "of=" + filler(), "bs=1M").err()).contains("No space left");
     }
 
-    void freeDisk() throws IOException {
-        Files.deleteIfExists(filler());
+    void freeDisk() throws IOException, InterruptedException {
+        if (Files.deleteIfExists(filler())) {
+            resizeDisk(DISK_MIB).ok();
+        }
     }
 
     /** Empties a folder of a node that is down. */
@@ -82,6 +87,10 @@ final class Machine {
     @Override
     public String toString() {
         return node.toString();
+    }
+
+    private Result resizeDisk(long mib) throws IOException, InterruptedException {
+        return user.run("mount", "-o", "remount,size=" + mib + "m", node.data().toString());
     }
 
     private Path filler() {
