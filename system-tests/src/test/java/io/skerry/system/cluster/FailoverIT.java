@@ -21,9 +21,11 @@ import software.amazon.awssdk.services.s3.S3Client;
 class FailoverIT extends ClusterTest {
     private static final List<String> FULL_SPEED = List.of("-size=16KiB", "-c=8");
     private static final String BUCKET = "kept";
+    /** Up to 3. {@link NemesisIT} kills many more, under a lighter load. */
+    private static final int KILLS = Integer.getInteger("kills", 1);
 
     @Test
-    void eachNodeIsKilledInTurnAndNothingAcknowledgedIsLost() throws Exception {
+    void nodesAreKilledInTurnAndNothingAcknowledgedIsLost() throws Exception {
         List<Member> nodes = cluster.newNodes(3, "--dead-after", "5s");
         cluster.form(nodes);
         Ledger ledger = newLedger(BUCKET);
@@ -33,7 +35,7 @@ class FailoverIT extends ClusterTest {
         // The leader of the bucket goes first, so that whatever happens to the lead later, one kill has hit it.
         ClusterStatus before = cluster.awaitHealthy();
         nodes.sort(Comparator.comparing(node -> !node.in(before).id().equals(leaderOf(before, BUCKET))));
-        for (Member victim : nodes) {
+        for (Member victim : nodes.subList(0, KILLS)) {
             ledger.during(victim + " is killed and comes back", FULL_SPEED, () -> {
                 victim.kill();
                 ledger.awaitWrites();

@@ -45,6 +45,8 @@ final class Nemesis {
     /** Those that are over in seconds. */
     static final Set<Fault> QUICK = EnumSet.range(Fault.KILL, Fault.WIPE);
     private static final List<Fault> SECONDS = List.copyOf(EnumSet.range(Fault.KILL, Fault.FULL_DISK));
+    /** The first of each hits the busy bucket's leader and nothing else, so that the shortest run sees it replaced. */
+    private static final Set<Fault> OF_LEADERS = EnumSet.range(Fault.KILL, Fault.ISOLATE);
     /** The clocks of two nodes may differ by a day. */
     private static final Duration MOST_SKEW = Duration.ofHours(11);
 
@@ -54,6 +56,7 @@ final class Nemesis {
     private final Random random;
     private final Duration longestFault;
     private final Map<Fault, Integer> counts = new EnumMap<>(Fault.class);
+    private final Set<Fault> dealt = EnumSet.noneOf(Fault.class);
     private final Set<Machine> paused = new HashSet<>();
     private Machine draining;
 
@@ -69,7 +72,7 @@ final class Nemesis {
     void run(Set<Fault> faults, Duration time) throws Exception {
         long start = System.nanoTime();
         List<Fault> deck = new ArrayList<>();
-        while (!counts.keySet().containsAll(faults) || System.nanoTime() - start < time.toNanos()) {
+        while (!dealt.containsAll(faults) || System.nanoTime() - start < time.toNanos()) {
             if (deck.isEmpty()) {
                 deck.addAll(faults);
                 if (!counts.isEmpty()) {
@@ -100,12 +103,15 @@ final class Nemesis {
             removeDrained(status);
             status = fleet.status();
         }
-        Machine victim = victimIn(status);
+        boolean isFirst = dealt.add(fault);
+        Machine victim = victimIn(status, isFirst && OF_LEADERS.contains(fault) ? 0 : random.nextInt(10));
         workload.burst();
         Thread.sleep(random.nextInt(100, 400));
         inflict(fault, victim, status);
         long millis = random.nextLong(longestFault.toMillis() / 4, longestFault.toMillis());
-        if (fault != Fault.KILL_ALL && random.nextInt(3) == 0) {
+
+        boolean isPaired = fault != Fault.KILL_ALL && !(isFirst && OF_LEADERS.contains(fault)) && random.nextInt(3) == 0;
+        if (isPaired) {
             long delay = fault == Fault.MOVE ? random.nextLong(500) : random.nextLong(millis);
             Thread.sleep(delay);
             millis -= delay / 2;
@@ -113,6 +119,9 @@ final class Nemesis {
             inflict(pick(SECONDS), pick(othersThan(victim)), status);
         }
         Thread.sleep(fault == Fault.KILL_ALL ? 0 : millis);
+        if (!isPaired && status.healthy() && SECONDS.contains(fault) && (isFirst || random.nextBoolean())) {
+            cluster.await("every protocol makes changes in spite of it", workload.progress());
+        }
         workload.burst();
         heal();
         cluster.await("every protocol makes changes", workload.progress());
@@ -188,8 +197,8 @@ final class Nemesis {
         draining = null;
     }
 
-    private Machine victimIn(ClusterStatus status) {
-        int draw = random.nextInt(10);
+    /** Of ten draws, six name the leader of the busy bucket and two that of the control group. */
+    private Machine victimIn(ClusterStatus status, int draw) {
         Machine any = pick(fleet.machines());
         String id = draw < 6 ? ClusterTest.leaderOf(status, workload.busyBucket()) : status.groups().getFirst().leader();
         return fleet.machines().stream().filter(machine -> draw < 8 && machine.node.in(status).id().equals(id))
