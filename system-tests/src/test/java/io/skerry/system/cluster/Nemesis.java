@@ -21,6 +21,8 @@ final class Nemesis {
     enum Fault {
         KILL,
         PAUSE,
+        /** A paused node loses its peers too, and wakes without them, while calls wait and it may think that it leads. */
+        OVERSLEEP,
         /** A node loses its peers, and clients still reach it. */
         ISOLATE,
         /** A node hears its peers and they do not hear it, or the other way round. */
@@ -104,13 +106,14 @@ final class Nemesis {
             status = fleet.status();
         }
         boolean isFirst = dealt.add(fault);
-        Machine victim = victimIn(status, isFirst && OF_LEADERS.contains(fault) ? 0 : random.nextInt(10));
+        boolean isAimed = isFirst && OF_LEADERS.contains(fault);
+        Machine victim = victimIn(status, isAimed ? 0 : random.nextInt(10));
+        boolean hasSpare = status.groups().stream().allMatch(group -> group.survives() > 0) && draining == null;
         workload.burst();
         Thread.sleep(random.nextInt(100, 400));
         inflict(fault, victim, status);
         long millis = random.nextLong(longestFault.toMillis() / 4, longestFault.toMillis());
-
-        boolean isPaired = fault != Fault.KILL_ALL && !(isFirst && OF_LEADERS.contains(fault)) && random.nextInt(3) == 0;
+        boolean isPaired = fault != Fault.KILL_ALL && !isAimed && random.nextInt(3) == 0;
         if (isPaired) {
             long delay = fault == Fault.MOVE ? random.nextLong(500) : random.nextLong(millis);
             Thread.sleep(delay);
@@ -118,8 +121,8 @@ final class Nemesis {
             workload.burst();
             inflict(pick(SECONDS), pick(othersThan(victim)), status);
         }
-        Thread.sleep(fault == Fault.KILL_ALL ? 0 : millis);
-        if (!isPaired && status.healthy() && SECONDS.contains(fault) && (isFirst || random.nextBoolean())) {
+        Thread.sleep(fault == Fault.KILL_ALL ? 0 : fault == Fault.OVERSLEEP ? millis / 4 : millis);
+        if (!isPaired && hasSpare && SECONDS.contains(fault) && (isFirst || random.nextBoolean())) {
             cluster.await("every protocol makes changes in spite of it", workload.progress());
         }
         workload.burst();
@@ -136,6 +139,7 @@ final class Nemesis {
                 victim.node.setPaused(true);
                 paused.add(victim);
             }
+            case OVERSLEEP -> oversleep(victim);
             case ISOLATE -> cut(List.of(victim), othersThan(victim), true);
             case ONE_WAY -> {
                 boolean isMute = random.nextBoolean();
@@ -203,6 +207,16 @@ final class Nemesis {
         String id = draw < 6 ? ClusterTest.leaderOf(status, workload.busyBucket()) : status.groups().getFirst().leader();
         return fleet.machines().stream().filter(machine -> draw < 8 && machine.node.in(status).id().equals(id))
                 .findAny().orElse(any);
+    }
+
+    /** For longer than an election, and less than the 5 s after which a node doubts all that it knows. */
+    private void oversleep(Machine victim) throws IOException, InterruptedException {
+        victim.node.setPaused(true);
+        Thread.sleep(1500);
+        workload.burst();
+        cut(List.of(victim), othersThan(victim), true);
+        Thread.sleep(random.nextInt(1500, 2500));
+        victim.node.setPaused(false);
     }
 
     /** The victim's side is a minority. Half of the time one node still reaches both sides. */

@@ -44,7 +44,7 @@ public final class Workload implements AutoCloseable {
     private static final int DIRECTORIES_IN_A_ROW = 3;
     /** A door with more calls under way than this gets only a trickle, which lasts until it answers again. */
     private static final int CROWD = 3;
-    private static final Duration TRICKLE = Duration.ofMillis(700);
+    private static final Duration TRICKLE = Duration.ofMillis(400);
 
     private final List<String> buckets;
     private final History history;
