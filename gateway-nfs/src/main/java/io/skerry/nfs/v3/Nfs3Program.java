@@ -32,6 +32,8 @@ public final class Nfs3Program implements RpcProgram {
     private final NameProcedures names;
     private final ContentProcedures contents;
     private final DuplicateCache duplicates = new DuplicateCache(REMEMBERED_CALLS);
+    /** A late copy of a WRITE would land on newer bytes. They are kept apart, or they would push out the rest. */
+    private final DuplicateCache duplicateWrites = new DuplicateCache(REMEMBERED_CALLS);
 
     public Nfs3Program(Handles handles, Gate gate, MeterRegistry registry) {
         this.handles = handles;
@@ -64,11 +66,11 @@ public final class Nfs3Program implements RpcProgram {
             return;
         }
         int start = out.position();
-        // A WRITE that has ended may run again, and keeping its result would only push out those that matter.
-        byte[] result = duplicates.once(DuplicateCache.Key.of(call, in.peek()), () -> {
+        DuplicateCache cache = procedure == Procedure.WRITE ? duplicateWrites : duplicates;
+        byte[] result = cache.once(DuplicateCache.Key.of(call, in.peek()), () -> {
             answer(procedure, call, in, out);
             return out.copyFrom(start);
-        }, first -> procedure != Procedure.WRITE && ByteBuffer.wrap(first).getInt() != NfsStatus.DELAY.code());
+        }, first -> ByteBuffer.wrap(first).getInt() != NfsStatus.DELAY.code());
         if (out.position() == start) {
             out.writeFixed(result);
         }

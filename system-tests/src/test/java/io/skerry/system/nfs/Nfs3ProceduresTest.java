@@ -267,6 +267,18 @@ class Nfs3ProceduresTest extends Nfs3Fixture {
     }
 
     @Test
+    void aLateCopyOfAWriteDoesNotLandOnNewerBytes() throws IOException {
+        byte[] file = nfs.create(root, "file", 0644).handle();
+        byte[] write = nfs.rpc().encode(NFS, 3, 7,
+                out -> out.writeOpaque(file).writeLong(0).writeInt(4).writeInt(UNSTABLE).writeOpaque(noise(4)));
+        int[] first = words(nfs.rpc().exchange(write).results());
+        nfs.write(file, 0, FILE_SYNC, noise(8));
+
+        assertThat(words(connect("127.0.0.1", 0).rpc().exchange(write).results())).startsWith(0).isEqualTo(first);
+        assertThat(nfs.read(file, 0, 8).bytes()).isEqualTo(noise(8));
+    }
+
+    @Test
     void aLayoutsHandleMovesDataWhateverTheModeAndDoesNothingElse() {
         Created created = nfs.create(root, "file", 0600);
         long inode = created.file().inode();
