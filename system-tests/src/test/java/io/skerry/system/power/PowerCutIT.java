@@ -68,6 +68,11 @@ class PowerCutIT {
             do {
                 cutStart(node);
             } while (!node.everStarted() && random.nextInt(3) > 0);
+            for (Aim aim : List.of(Aim.LOG_SYNC, Aim.SEGMENT_SYNC, Aim.LOG_SYNC, Aim.LOG_SYNC)) {
+                node.start();
+                rack.audit(node);
+                rack.cut(node, aim, () -> rack.work(node, 100));
+            }
             for (int end = tally.cuts() + CUTS_OF_A_LONE_NODE; tally.cuts() < end && wanted.getAsBoolean();) {
                 cutAlone(node);
             }
