@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.skerry.server.disk.Disk;
+import io.skerry.server.kv.Database;
 import io.skerry.system.fault.FaultFs.Op;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -51,6 +52,20 @@ class FaultFsIT {
                 disk.cut();
                 disk.powerOn(seed);
                 assertThat(inner).isDirectory();
+            }
+        }
+    }
+
+    @Test
+    void aDatabaseOpensAfterACutWhileItTakesOnANewManifest(@TempDir Path folder) throws Exception {
+        try (FaultFs disk = FaultFs.mount(folder.resolve("disk"))) {
+            Path dir = disk.root().resolve("database");
+            Disk.LOCAL.createDirectories(dir);
+            for (int seed = 0; seed < 30; seed++) {
+                disk.arm(1, 0, "/CURRENT$", Op.RENAME);
+                assertThatIOException().isThrownBy(() -> Database.open(dir));
+                disk.powerOn(seed);
+                Database.open(dir).close();
             }
         }
     }
