@@ -14,7 +14,7 @@ enum Aim {
     LOG("/log_", 8, 0, Op.WRITE, Op.FSYNC),
     LOG_SYNC("/log_", 40, 0, Op.FSYNC),
     SEGMENT_SYNC("/segments/", 20, 0, Op.FSYNC),
-    MANIFEST("/MANIFEST", 3, 0, Op.FSYNC),
+    MANIFEST("/MANIFEST", 3, 6, Op.FSYNC),
     LOG_TRUNCATION("/log_", 3, 4, Op.TRUNCATE),
     PURGE("/log_[0-9]", 2, 1, Op.UNLINK),
     ROWS("/metadata/rows/", 12, 0, Op.changes()),

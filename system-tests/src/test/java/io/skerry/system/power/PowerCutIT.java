@@ -36,21 +36,22 @@ import org.junit.jupiter.api.io.TempDir;
  * Cuts the power of real nodes, so that their segments, Raft logs and RocksDB lose what was not synced. They must start
  * again by themselves, and have every change that was acknowledged.
  *
- * <p>{@code -Dcuts=N} asks for at least so many, a tenth of them in clusters. {@code -Dseed=N} repeats the choices,
+ * <p>{@code -Dcuts=N} asks for at least so many, a twentieth of them in clusters. {@code -Dseed=N} repeats the choices,
  * though not the timing of threads.
  */
 @Tag("slow")
 @Timeout(value = 6, unit = TimeUnit.HOURS)
 class PowerCutIT {
     private static final int CUTS = Integer.getInteger("cuts", 0);
+    private static final int CUTS_TOGETHER = CUTS / 20;
     private static final Phase[] ALONE = {FIRST_START, RESTART, COMPACTION, SNAPSHOT, PURGE, REAPING, SWEEPING};
     private static final Phase[] TOGETHER = {CHECKPOINT_INSTALL, REPAIR, QUORUM_RECOVERY};
     private static final int CUTS_OF_A_LONE_NODE = 40;
-    private static final int CUTS_OF_A_CLUSTER = 25;
+    private static final int CUTS_OF_A_CLUSTER = 16;
     /** So that a phase which no cut can reach any more fails the test. */
     private static final int SPARE_CUTS = 150;
     private static final int LOG_SHOWN_CHARS = 100_000;
-    private static final Duration UPKEEP_STARTS = Duration.ofMillis(700);
+    private static final Duration UPKEEP_STARTS = Duration.ofSeconds(1);
     private static final Duration CATCHING_UP_STARTS = Duration.ofSeconds(3);
 
     private final long seed = Long.getLong("seed", new Random().nextLong());
@@ -63,7 +64,7 @@ class PowerCutIT {
 
     @Test
     void aLoneNodeLosesNothing() throws Exception {
-        run("a lone node", CUTS - CUTS / 10, ALONE, wanted -> {
+        run("a lone node", CUTS - CUTS_TOGETHER, ALONE, wanted -> {
             PoweredNode node = rack.addNode();
             do {
                 cutStart(node);
@@ -84,16 +85,16 @@ class PowerCutIT {
 
     @Test
     void threeNodesLoseNothing() throws Exception {
-        run("three nodes", CUTS / 10, TOGETHER, _ -> {
+        run("three nodes", CUTS_TOGETHER, TOGETHER, _ -> {
             List<PoweredNode> nodes = formCluster();
-            int end = tally.cuts() + Math.min(CUTS_OF_A_CLUSTER, CUTS / 10 - tally.cuts());
+            int end = tally.cuts() + Math.min(CUTS_OF_A_CLUSTER, CUTS_TOGETHER - tally.cuts());
             cutAll(nodes);
             while (tally.cuts() < end || (tally.missed(REPAIR).isPresent() && tally.cuts() < SPARE_CUTS)) {
                 Collections.shuffle(nodes, random);
-                if (tally.cuts() < end && random.nextBoolean()) {
+                if (tally.cuts() < end && random.nextInt(5) < 2) {
                     cutAll(nodes);
                 } else {
-                    cutOne(nodes.get(0), nodes.get(1));
+                    cutOne(nodes.getFirst(), nodes.subList(1, 3));
                 }
             }
             rack.scrub(nodes.getFirst());
@@ -135,7 +136,7 @@ class PowerCutIT {
     }
 
     private void cutStart(PoweredNode node) throws Exception {
-        rack.cut(node, oneOf(Aim.ANYWHERE, Aim.SYNC, Aim.NAME), node::start);
+        rack.cut(node, oneOf(Aim.ANYWHERE, Aim.SYNC, Aim.NAME, Aim.MANIFEST), node::start);
     }
 
     private void cutAlone(PoweredNode node) throws Exception {
@@ -173,7 +174,7 @@ class PowerCutIT {
 
     private void cutUpkeep(PoweredNode node, Aim aim) throws Exception {
         rack.work(node, 12);
-        Thread.sleep(random.nextInt(200)); // reaping comes first, then sweeping, then compaction
+        Thread.sleep(random.nextInt(300)); // reaping comes first, then sweeping, then compaction
         rack.cut(List.of(node), aim, UPKEEP_STARTS, () -> {});
     }
 
@@ -187,7 +188,8 @@ class PowerCutIT {
         PoweredNode third = rack.addNode();
         do {
             rack.cut(List.of(third), Aim.CHECKPOINT, CATCHING_UP_STARTS, third::start);
-        } while (tally.missed(CHECKPOINT_INSTALL).isPresent() && tally.cuts() < SPARE_CUTS);
+        } while ((tally.missed(CHECKPOINT_INSTALL).isPresent() && tally.cuts() < SPARE_CUTS)
+                || (tally.cuts() < CUTS_TOGETHER && random.nextInt(4) > 0));
         third.start();
         rack.awaitHealth(first);
         rack.audit(third);
@@ -205,12 +207,21 @@ class PowerCutIT {
     }
 
     /** The victim misses some changes, and loses its power again while it catches up. */
-    private void cutOne(PoweredNode victim, PoweredNode survivor) throws Exception {
+    private void cutOne(PoweredNode victim, List<PoweredNode> others) throws Exception {
+        PoweredNode survivor = others.getFirst();
         rack.cut(victim, oneOf(Aim.ANYWHERE, Aim.LOG_SYNC), () -> rack.work(victim, 50));
         rack.audit(survivor);
         Aim aim = tally.missed(REPAIR).isPresent() ? Aim.SEGMENTS
-                : oneOf(Aim.SEGMENTS, Aim.CHECKPOINT, Aim.LOG, Aim.LOG_TRUNCATION);
-        rack.work(survivor, aim == Aim.CHECKPOINT ? 300 : 15);
+                : oneOf(Aim.SEGMENTS, Aim.CHECKPOINT, Aim.LOG_SYNC, Aim.LOG_TRUNCATION);
+        rack.work(survivor, 15);
+        // One restart closes the segments that the victim lacks, and the next purges them.
+        for (int restart = 0; aim == Aim.CHECKPOINT && restart < 2; restart++) {
+            others.forEach(PoweredNode::stop);
+            for (PoweredNode other : others) {
+                other.start();
+            }
+            rack.audit(survivor);
+        }
         rack.audit(survivor);
         victim.start();
         rack.cut(List.of(victim), aim, CATCHING_UP_STARTS, () -> {});

@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** A node in this process, with small segments and brisk upkeep, on a disk of its own whose power can be cut. */
 final class PoweredNode implements AutoCloseable {
-    private static final Pace BRISK = new Pace(Duration.ofMillis(40), Duration.ofMillis(10), Duration.ofMillis(200),
+    private static final Pace BRISK = new Pace(Duration.ofMillis(80), Duration.ofMillis(10), Duration.ofMillis(200),
             Duration.ofDays(1), Duration.ofDays(1), Duration.ofDays(1));
     private static final int SEGMENT_BYTES = 256 << 10;
     /** On a disk with this little room a node flushes and purges often, and writes no ballast. */
