@@ -9,7 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Makes a get the read of a file that is already open, unless there are too many files to keep open. */
 public final class FileDriver<F> implements Driver {
-    private static final int MOST_OPEN_FILES = 16_384;
+    /** With a layout each, they stay well within the state that a node keeps for one NFSv4 client. */
+    private static final int MOST_OPEN_FILES = 10_000;
 
     public interface Connector<F> {
         FileClient<F> connect(int worker) throws IOException;
