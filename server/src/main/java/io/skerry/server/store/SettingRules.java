@@ -31,6 +31,8 @@ final class SettingRules {
     private static final int ID_CHARS = 255;
     private static final int DAYS = Limits.YEARS * 365;
     private static final int KEPT_VERSIONS = 100;
+    private static final Instant FIRST_DATE = Instant.parse("0000-01-01T00:00:00Z");
+    private static final Instant END_OF_DATES = Instant.parse("+10000-01-01T00:00:00Z");
     private static final Set<String> METHODS = Set.of("GET", "HEAD", "PUT", "POST", "DELETE");
     private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final Pattern KEY_NAME = Pattern.compile("[A-Za-z0-9][\\w./-]{0,254}");
@@ -158,6 +160,9 @@ final class SettingRules {
                     "its days must be from " + leastDays + " to " + DAYS);
         } else {
             require(due.days() == 0, "it has both days and a date");
+            // S3's headers and documents have room for no others.
+            require(!date.isBefore(FIRST_DATE) && date.isBefore(END_OF_DATES),
+                    "its date must be in the years 0 to 9999");
             require(date.equals(date.truncatedTo(ChronoUnit.DAYS)), "its date must be a midnight in UTC");
         }
     }
