@@ -25,9 +25,7 @@ final class CanonicalRequest {
         appendQuery(text, query);
         text.append('\n');
         for (String name : signedNames) {
-            List<String> values = headers.getAll(name);
-            String joined = values.size() == 1 ? values.getFirst() : String.join(",", values);
-            text.append(name).append(':').append(collapseSpaces(joined)).append('\n');
+            text.append(name).append(':').append(collapseSpaces(SignedHeaders.fold(headers, name))).append('\n');
         }
         text.append('\n').append(claim.signedHeaders()).append('\n').append(claim.payloadHash());
         return HexFormat.of().formatHex(Digests.sha256().digest(text.toString().getBytes(ISO_8859_1)));

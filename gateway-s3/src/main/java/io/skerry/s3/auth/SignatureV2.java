@@ -14,6 +14,7 @@ import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.SortedMap;
@@ -81,8 +82,8 @@ final class SignatureV2 {
 
     /** The bucket in the host name is empty for a request in path style. */
     boolean matches(String secret, String method, String bucketInHost, RequestUri uri, HttpHeaders headers) {
-        String head = String.join("\n", method, headers.get("content-md5", ""), headers.get("content-type", ""),
-                dateLine, amzLines(headers, uri.query()));
+        String head = String.join("\n", method, SignedHeaders.fold(headers, "content-md5"),
+                SignedHeaders.fold(headers, "content-type"), dateLine, amzLines(headers, uri.query()));
         String path = bucketInHost.isEmpty() ? uri.rawPath() : "/" + bucketInHost + uri.rawPath();
         String parameters = parameters(uri.query());
         // Some clients sign a bucket's path with a slash at its end that they do not send.
@@ -98,9 +99,9 @@ final class SignatureV2 {
 
     private static String amzLines(HttpHeaders headers, Query query) {
         SortedMap<String, String> amz = new TreeMap<>();
-        for (String name : headers.names()) {
+        for (String name : List.copyOf(headers.names())) {
             if (Text.startsWithIgnoreCase(name, AMZ)) {
-                amz.put(name.toLowerCase(Locale.ROOT), String.join(",", headers.getAll(name)));
+                amz.put(name.toLowerCase(Locale.ROOT), SignedHeaders.fold(headers, name));
             }
         }
         for (Query.Parameter parameter : query.parameters()) {
@@ -121,8 +122,20 @@ final class SignatureV2 {
         String signed = query.parameters().stream()
                 .filter(parameter -> SIGNED_PARAMETERS.contains(parameter.name()))
                 .sorted(Comparator.comparing(Query.Parameter::name))
-                .map(parameter -> parameter.name() + (parameter.value().isEmpty() ? "" : "=" + parameter.value()))
+                .map(SignatureV2::spelt)
                 .collect(Collectors.joining("&"));
         return signed.isEmpty() ? "" : "?" + Text.asReceived(signed);
+    }
+
+    /** Values are signed decoded, so one could swallow the parameter after it, such as a version's id. */
+    private static String spelt(Query.Parameter parameter) {
+        List<String> pieces = Text.split(parameter.value(), '&');
+        for (String piece : pieces.subList(1, pieces.size())) {
+            if (SIGNED_PARAMETERS.contains(Text.split(piece, '=').getFirst())) {
+                throw S3Error.INVALID_ARGUMENT.because("The value of " + parameter.name()
+                        + " looks like several parameters. Sign it with Signature Version 4.");
+            }
+        }
+        return parameter.name() + (parameter.value().isEmpty() ? "" : "=" + parameter.value());
     }
 }

@@ -122,4 +122,23 @@ class AuthenticatorTest {
                     "AWS4-HMAC-SHA256 Credential=" + credential + ", SignedHeaders=host, Signature=0")));
         }
     }
+
+    @Test
+    void aHeaderThatWasBrokenAtACommaIsReadAsItWasSigned() {
+        String signature = AwsExamples.sign("", AwsExamples.sha256("""
+                PUT
+                /b/k
+
+                host:h
+                x-amz-content-sha256:UNSIGNED-PAYLOAD
+                x-amz-copy-source:b/c,d
+                x-amz-date:20130524T000000Z
+
+                host;x-amz-content-sha256;x-amz-copy-source;x-amz-date
+                UNSIGNED-PAYLOAD"""));
+        HttpHeaders headers = AwsExamples.signed(signature, "host", "h", "x-amz-content-sha256", "UNSIGNED-PAYLOAD",
+                "x-amz-copy-source", "b/c", "x-amz-copy-source", "d");
+        AwsExamples.authenticator(AwsExamples.TIME).authenticate("PUT", RequestUri.parse("/b/k"), headers);
+        assertThat(headers.get("x-amz-copy-source")).isEqualTo("b/c,d");
+    }
 }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.skerry.api.Caller;
 import io.skerry.s3.protocol.RequestUri;
 import io.skerry.s3.protocol.S3Error;
+import io.skerry.s3.protocol.Uris;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -53,5 +55,37 @@ class SignatureV2Test {
                 PRESIGNED.replace("Expires=", "Expires=9"), PRESIGNED.replace("?", "/?"))) {
             assertRefused(mismatch, () -> send(SIGNED, "PUT", changed, upload()));
         }
+    }
+
+    @Test
+    void aValueCannotSwallowTheParameterAfterIt() {
+        String signed = "GET\n\n\n9999999999\n/b/k?response-expires=0&versionId=7";
+        assertThat(presigned("GET", "response-expires=0&versionId=7", signed, new DefaultHttpHeaders())).isNotNull();
+        AwsExamples.assertRefused(S3Error.INVALID_ARGUMENT,
+                () -> presigned("GET", "response-expires=0%26versionId%3D7", signed, new DefaultHttpHeaders()));
+    }
+
+    @Test
+    void aSecondTypeCannotBeAdded() {
+        String signed = "PUT\n\nimage/png\n9999999999\n/b/k";
+        HttpHeaders headers = new DefaultHttpHeaders().add("content-type", "image/png");
+        assertThat(presigned("PUT", "", signed, headers)).isNotNull();
+        AwsExamples.assertRefused(S3Error.SIGNATURE_DOES_NOT_MATCH,
+                () -> presigned("PUT", "", signed, headers.add("content-type", "text/html")));
+    }
+
+    @Test
+    void aHeaderThatWasBrokenAtACommaIsReadAsItWasSigned() {
+        HttpHeaders headers = new DefaultHttpHeaders().add("x-amz-copy-source", List.of("b/c", "d"));
+        presigned("PUT", "", "PUT\n\n\n9999999999\nx-amz-copy-source:b/c,d\n/b/k", headers);
+        assertThat(headers.get("x-amz-copy-source")).isEqualTo("b/c,d");
+    }
+
+    private static Caller presigned(String method, String query, String stringToSign, HttpHeaders headers) {
+        return AwsExamples.authenticator(AwsExamples.TIME)
+                .authenticate(method, RequestUri.parse("/b/k?" + query + "&Expires=9999999999&AWSAccessKeyId="
+                        + AwsExamples.KEY.accessKey() + "&Signature="
+                        + Uris.encodeParameter(AwsExamples.signV2(stringToSign))), headers)
+                .caller();
     }
 }
