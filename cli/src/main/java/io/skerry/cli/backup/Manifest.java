@@ -2,6 +2,7 @@ package io.skerry.cli.backup;
 
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.control.SavedControl;
 import io.skerry.server.control.SavedControl.SavedBucket;
@@ -56,7 +57,14 @@ public record Manifest(String name, SavedControl control, List<Image> images) {
 
     static Manifest decode(String name, byte[] content) {
         Decoder in = new Decoder(content);
-        return new Manifest(name, SavedControl.decode(in.bytes()), in.list(from -> new Image(from.number(),
-                BucketRow.decode(from.bytes()), from.list(Decoder::id), from.list(Decoder::id))));
+        SavedControl control = SavedControl.decode(in.bytes());
+        List<Image> images = in.list(from -> new Image(from.number(), BucketRow.decode(from.bytes()),
+                from.list(Decoder::id), from.list(Decoder::id)));
+        // A restore pairs them by position.
+        if (!images.stream().map(Image::bucket).toList()
+                .equals(control.buckets().stream().map(bucket -> bucket.record().id()).toList())) {
+            throw new FormatException("Its images are not those of its buckets");
+        }
+        return new Manifest(name, control, images);
     }
 }

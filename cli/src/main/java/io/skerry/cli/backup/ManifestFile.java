@@ -9,6 +9,7 @@ import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.control.SavedControl;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -38,7 +39,7 @@ public record ManifestFile(String name, SavedControl lock, byte[] sealed) {
 
     /** The oldest first. */
     public static List<String> names(Repository repository) throws IOException {
-        return repository.list(FOLDER).stream().filter(NAME.asMatchPredicate()).sorted().toList();
+        return repository.list(FOLDER).stream().filter(ManifestFile::isName).sorted().toList();
     }
 
     public static ManifestFile read(Repository repository, String name) throws IOException {
@@ -73,11 +74,28 @@ public record ManifestFile(String name, SavedControl lock, byte[] sealed) {
 
     /** When the backup began. */
     public Instant begun() {
-        return NAMES.parse(name.substring(0, name.lastIndexOf('-')), Instant::from);
+        return begun(name);
     }
 
     Manifest open(Vault vault) {
-        return Manifest.decode(name, vault.open(pathOf(name), sealed));
+        try {
+            return Manifest.decode(name, vault.open(pathOf(name), sealed));
+        } catch (FormatException e) {
+            throw new BackupException(pathOf(name) + ": " + e.getMessage());
+        }
+    }
+
+    /** A stray file is no backup, even if its name has the right digits. */
+    private static boolean isName(String name) {
+        try {
+            return NAME.matcher(name).matches() && begun(name) != null;
+        } catch (DateTimeException _) {
+            return false;
+        }
+    }
+
+    private static Instant begun(String name) {
+        return NAMES.parse(name.substring(0, name.lastIndexOf('-')), Instant::from);
     }
 
     private static String pathOf(String name) {

@@ -2,6 +2,7 @@ package io.skerry.cli.backup;
 
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.namespace.SavedRow;
 import java.util.List;
@@ -13,6 +14,10 @@ record PackedChunk(SavedRow row, Id pack) {
     }
 
     static List<PackedChunk> in(byte[] page) {
-        return new Decoder(page).list(from -> new PackedChunk(SavedRow.read(from), from.id()));
+        try {
+            return new Decoder(page).list(from -> new PackedChunk(SavedRow.read(from), from.id()));
+        } catch (FormatException e) {
+            throw new BackupException("A page of chunks cannot be read: " + e.getMessage());
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.skerry.cli.backup;
 
 import io.skerry.client.wire.Backups;
 import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.control.SavedControl.SavedBucket;
 import io.skerry.server.crypto.BadSealException;
@@ -27,7 +28,7 @@ public final class Restore {
     private final String secret;
     private final Progress progress;
 
-    private Restore(Vault vault, Manifest manifest, String secret, Progress progress) {
+    Restore(Vault vault, Manifest manifest, String secret, Progress progress) {
         this.vault = vault;
         this.manifest = manifest;
         this.secret = secret;
@@ -44,6 +45,8 @@ public final class Restore {
         } catch (BadSealException _) {
             throw new BackupException("The secret is wrong: backup " + file.name() + " needs the one that cluster "
                     + file.clusterId() + " had at that time");
+        } catch (FormatException e) {
+            throw new BackupException("Backup " + file.name() + " cannot be unlocked: " + e.getMessage());
         }
         return new Restore(vault, file.open(vault).only(buckets), secret, progress);
     }

@@ -37,8 +37,9 @@ record RingHeader(long fileBytes, long head) {
             throw new IOException("it has format " + format + ", and this version of Skerry knows only " + FORMAT);
         }
         RingHeader header = new RingHeader(in.getLong(16), in.getLong(24));
-        boolean isSound = in.getInt(32) == checksum(in, 32) && header.head >= 0
-                && header.fileBytes >= CacheOptions.MIN_DISK_BYTES && header.fileBytes <= CacheOptions.MAX_DISK_BYTES;
+        boolean isSound = in.getInt(32) == checksum(in, 32) && header.fileBytes >= CacheOptions.MIN_DISK_BYTES
+                && header.fileBytes <= CacheOptions.MAX_DISK_BYTES && header.head >= header.ringBytes()
+                && header.head <= Long.MAX_VALUE / 2;
         return isSound ? header : null;
     }
 

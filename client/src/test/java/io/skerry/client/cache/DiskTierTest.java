@@ -122,6 +122,16 @@ class DiskTierTest {
     }
 
     @Test
+    void aHeadThatNoRingCanHaveStartsTheFileAnew() throws IOException {
+        Sample sample = new Sample(1, 1000);
+        for (long head : new long[]{0, Long.MAX_VALUE}) {
+            Files.write(file(), new RingHeader(MIB, head).toBytes().array());
+            read(sample, MIB);
+            assertThat(read(sample, MIB)).isZero();
+        }
+    }
+
+    @Test
     void aNewerFormatIsNamedAndLeftAlone() throws IOException {
         ByteBuffer header = ByteBuffer.allocate(16).put("SKRYCACH".getBytes(US_ASCII)).putInt(2);
         CRC32C crc = new CRC32C();

@@ -24,6 +24,7 @@ record RecordHeader(Id cluster, int syncedOffset, int bodySummary, @Nullable Sto
     private static final int PIECE_FIXED_BYTES = MARK_BYTES + 60;
     private static final int CHECKSUM_AT = 4;
     private static final int LENGTH_AT = 8;
+    private static final int PIECE_LENGTH_AT = PIECE_FIXED_BYTES - 2 * Integer.BYTES;
     private static final int MARK = 0;
     private static final int PIECE = 1;
 
@@ -68,13 +69,26 @@ record RecordHeader(Id cluster, int syncedOffset, int bodySummary, @Nullable Sto
         in.position(LENGTH_AT + Short.BYTES);
         FormatException.checkVersion("segment record", Byte.toUnsignedInt(in.get()), VERSION);
         int kind = in.get();
+        if (kind == MARK ? length != MARK_BYTES : (kind != PIECE || length < PIECE_FIXED_BYTES)) {
+            return null;
+        }
         Id cluster = getId(in);
         int syncedOffset = in.getInt();
+        if (syncedOffset < 0 || syncedOffset > Address.offset(address)) {
+            return null;
+        }
         if (kind == MARK) {
             return new RecordHeader(cluster, syncedOffset, 0, null);
         }
+        int pieceBytes = in.getInt(PIECE_LENGTH_AT);
+        if (pieceBytes < 0 || pieceBytes > Piece.MAX_FRAMES * Piece.FRAME_BYTES) {
+            return null;
+        }
         Piece piece = new Piece(new PieceKey(in.getLong(), getId(in), in.getInt()), getId(in), in.getLong(),
                 in.getInt());
+        if (length != headerBytes(piece)) {
+            return null;
+        }
         int bodySummary = in.getInt();
         byte[] table = new byte[FrameChecksums.tableBytes(piece)];
         in.get(table);

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -82,9 +84,46 @@ public final class Decoder {
         return new String(buffer, advance(length), length, UTF_8);
     }
 
-    public <T> List<T> list(Function<Decoder, T> reader) {
+    /** A constant that was stored by name. */
+    public <E extends Enum<E>> E named(Class<E> type) {
+        String name = text();
+        try {
+            return Enum.valueOf(type, name);
+        } catch (IllegalArgumentException _) {
+            throw unknown(type, name.replaceAll("\\W", "?"));
+        }
+    }
+
+    /** A constant that was stored as its position, in one byte. */
+    public <E extends Enum<E>> E among(E[] constants) {
+        int position = tag();
+        if (position >= constants.length) {
+            throw unknown(constants[0].getDeclaringClass(), Integer.toString(position));
+        }
+        return constants[position];
+    }
+
+    /** Seconds since 1970, and nanoseconds. */
+    public Instant time() {
+        try {
+            return Instant.ofEpochSecond(number(), count());
+        } catch (DateTimeException | ArithmeticException _) {
+            throw new FormatException("A stored time is out of range");
+        }
+    }
+
+    /** How many items follow, of a byte or more each, so that room may be made for them. */
+    public int size() {
         int size = count();
-        List<T> items = new ArrayList<>(Math.min(size, buffer.length - position));
+        if (size > buffer.length - position) {
+            throw endsEarly();
+        }
+        return size;
+    }
+
+    public <T> List<T> list(Function<Decoder, T> reader) {
+        int size = size();
+        List<T> items = new ArrayList<>(size);
         for (int i = 0; i < size; i++) {
             items.add(reader.apply(this));
         }
@@ -103,9 +142,18 @@ public final class Decoder {
 
     private int advance(int length) {
         if (length > buffer.length - position) {
-            throw new FormatException("A stored value ends early");
+            throw endsEarly();
         }
         position += length;
         return position - length;
+    }
+
+    private static FormatException endsEarly() {
+        return new FormatException("A stored value ends early");
+    }
+
+    private static FormatException unknown(Class<?> type, String value) {
+        return new FormatException("A stored " + type.getSimpleName() + " is " + value
+                + ", which this build does not know: run a newer Skerry");
     }
 }

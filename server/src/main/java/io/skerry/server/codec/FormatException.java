@@ -24,6 +24,11 @@ public final class FormatException extends RuntimeException {
         return newer;
     }
 
+    /** For a value whose own type has refused it. */
+    public static FormatException impossible(RuntimeException refusal) {
+        return new FormatException("A stored value is impossible. " + refusal.getMessage());
+    }
+
     /** Versions count from 1. */
     public static void checkVersion(String format, int found, int supported) {
         if (found > supported) {

@@ -244,7 +244,12 @@ public sealed interface ControlCommand {
             case 25 -> new SetOption(in.text(), in.number(), in.tag(), in.optional(Decoder::bytes));
             case 32 -> new BeginRestore(in.text(), in.number());
             case 33 -> new ReserveBucket(BucketRecord.read(in));
-            case 34 -> new RestoreOption((SetOption) decode(in.rest()));
+            case 34 -> {
+                if (!(decodeInner(in.rest()) instanceof SetOption option)) {
+                    throw new FormatException("The log holds the restore of an option that is none");
+                }
+                yield new RestoreOption(option);
+            }
             case 35 -> {
                 BucketRecord bucket = BucketRecord.read(in);
                 yield new PublishBucket(bucket, in.list(from -> Values.readTerms(bucket.name(), from)));
@@ -252,7 +257,7 @@ public sealed interface ControlCommand {
             case 36 -> new EndRestore();
             case 37 -> new RetireTenant(in.text());
             case 40 -> new ReplaceClusterKeys(ClusterRecord.read(in));
-            case 41 -> new UnderTenantKey(in.text(), in.number(), decode(in.bytes()));
+            case 41 -> new UnderTenantKey(in.text(), in.number(), decodeInner(in.bytes()));
             case 42 -> new BeginRotation(TenantRecord.read(in));
             case 43 -> new Rewrap(in.list(Rewrapping::read));
             case 44 -> new EndRotation(in.text(), in.number());
@@ -263,5 +268,14 @@ public sealed interface ControlCommand {
             default -> throw new FormatException(
                     "The log holds control command " + tag + ", which this build does not know: run a newer Skerry");
         };
+    }
+
+    /** A command within another, which can hold no third. */
+    private static ControlCommand decodeInner(byte[] command) {
+        int tag = new Decoder(command).tag();
+        if (tag == 34 || tag == 41) {
+            throw new FormatException("The log holds control command " + tag + " within another");
+        }
+        return decode(command);
     }
 }

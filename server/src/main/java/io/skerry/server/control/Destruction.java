@@ -24,6 +24,6 @@ public record Destruction(long attempt, Phase phase) {
     }
 
     static Destruction read(Decoder in) {
-        return new Destruction(in.number(), Phase.valueOf(in.text()));
+        return new Destruction(in.number(), in.named(Phase.class));
     }
 }

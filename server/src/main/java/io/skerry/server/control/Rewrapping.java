@@ -27,6 +27,6 @@ public record Rewrapping(Kind kind, String tenant, String name, byte[] before, b
     }
 
     static Rewrapping read(Decoder in) {
-        return new Rewrapping(Kind.valueOf(in.text()), in.text(), in.text(), in.bytes(), in.bytes());
+        return new Rewrapping(in.named(Kind.class), in.text(), in.text(), in.bytes(), in.bytes());
     }
 }

@@ -3,13 +3,14 @@ package io.skerry.server.control;
 import io.skerry.api.DeviceClass;
 import io.skerry.api.NodeState;
 import io.skerry.api.Protection;
+import io.skerry.api.StoreException;
 import io.skerry.api.access.KeyTerms;
 import io.skerry.api.file.Export;
 import io.skerry.api.file.Subnet;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.codec.Id;
-import java.time.Instant;
 import java.util.List;
 
 /** Writes and reads the API's value types. An enum is stored by name, which must therefore never change. */
@@ -21,7 +22,11 @@ final class Values {
     }
 
     static Protection readProtection(Decoder in) {
-        return new Protection(in.count(), in.count());
+        try {
+            return new Protection(in.count(), in.count());
+        } catch (StoreException e) {
+            throw FormatException.impossible(e);
+        }
     }
 
     static void writeName(Enum<?> value, Encoder out) {
@@ -29,11 +34,11 @@ final class Values {
     }
 
     static DeviceClass readClass(Decoder in) {
-        return DeviceClass.valueOf(in.text());
+        return in.named(DeviceClass.class);
     }
 
     static NodeState readState(Decoder in) {
-        return NodeState.valueOf(in.text());
+        return in.named(NodeState.class);
     }
 
     /** All of an export but its bucket. */
@@ -51,7 +56,11 @@ final class Values {
     }
 
     static Subnet readSubnet(Decoder in) {
-        return Subnet.of(in.bytes(), in.count());
+        try {
+            return Subnet.of(in.bytes(), in.count());
+        } catch (IllegalArgumentException e) {
+            throw FormatException.impossible(e);
+        }
     }
 
     static void writeLeaseIds(List<Long> ids, Encoder out) {
@@ -69,7 +78,7 @@ final class Values {
     }
 
     static KeyTerms readKeyTerms(Decoder in) {
-        return new KeyTerms(in.flag(), in.optional(from -> Instant.ofEpochSecond(from.number(), from.count())),
+        return new KeyTerms(in.flag(), in.optional(Decoder::time),
                 in.optional(Decoder::text));
     }
 }

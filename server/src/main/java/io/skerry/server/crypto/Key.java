@@ -65,6 +65,9 @@ public final class Key {
         if (clusterSecret.isEmpty()) {
             throw new IllegalArgumentException("The cluster secret is empty");
         }
+        if (salt.length == 0) {
+            throw new FormatException("The salt of a cluster secret is missing");
+        }
         PBEKeySpec spec = new PBEKeySpec(clusterSecret.toCharArray(), salt, STRETCH_ROUNDS, BYTES * Byte.SIZE);
         try {
             return new Key(0, SecretKeyFactory.getInstance("PBKDF2With" + HMAC).generateSecret(spec).getEncoded());

@@ -27,9 +27,8 @@ public final class Aging {
                     .optional(seen, Seen::write);
         }
 
-        @SuppressWarnings("EnumOrdinal")
         static Step read(Decoder in) {
-            return new Step(Kind.values()[in.tag()], in.text(), VersionId.read(in), in.optional(Seen::read));
+            return new Step(in.among(Kind.values()), in.text(), VersionId.read(in), in.optional(Seen::read));
         }
     }
 

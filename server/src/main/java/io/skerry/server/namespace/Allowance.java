@@ -56,6 +56,6 @@ public record Allowance(boolean versioned, Encryption.Kind sealing, long room) {
     }
 
     static Allowance read(Decoder in) {
-        return new Allowance(in.flag(), Encryption.Kind.valueOf(in.text()), in.number());
+        return new Allowance(in.flag(), in.named(Encryption.Kind.class), in.number());
     }
 }

@@ -225,11 +225,10 @@ public final class BucketRow {
                 .optional(doom, Doom::write);
     }
 
-    @SuppressWarnings("EnumOrdinal")
     static BucketRow read(Decoder in) {
         in.version("bucket row", FORMAT);
         BucketRow row = new BucketRow();
-        row.state = State.values()[in.tag()];
+        row.state = in.among(State.values());
         row.epoch = in.number();
         row.lastNumber = in.number();
         row.objects = in.number();

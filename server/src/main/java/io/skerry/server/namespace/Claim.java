@@ -62,6 +62,6 @@ public record Claim(long lease, byte[] owner, long first, long last, Kind kind) 
     }
 
     static Claim read(Decoder in) {
-        return new Claim(in.fixed(), in.bytes(), in.number(), in.number(), Kind.values()[in.tag()]);
+        return new Claim(in.fixed(), in.bytes(), in.number(), in.number(), in.among(Kind.values()));
     }
 }

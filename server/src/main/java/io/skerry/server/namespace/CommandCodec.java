@@ -35,6 +35,8 @@ import io.skerry.server.namespace.ShardCommand.Throttle;
 
 /** The form of shard commands in the log. A tag's meaning never changes: new behaviour takes a new tag. */
 final class CommandCodec {
+    private static final int REQUESTED = 27;
+
     private CommandCodec() {}
 
     static Encoder write(ShardCommand command, Encoder out) {
@@ -84,7 +86,7 @@ final class CommandCodec {
             case Throttle(var move, var rows) -> out.tag(25).number(move).number(rows);
             case ShardCommand.SetFileDefaults(var defaults) -> out.tag(26).with(defaults, FileCodec::writeDefaults);
             case ShardCommand.Requested(var request, var role, var inner) ->
-                write(inner, out.tag(27).with(request, Request::write).with(role, FileCodec::writeChoice));
+                write(inner, out.tag(REQUESTED).with(request, Request::write).with(role, FileCodec::writeChoice));
             case ShardCommand.Recall(var request) -> out.tag(28).with(request, Request::write);
             case ShardCommand.Forget(var beforeMillis) -> out.tag(29).number(beforeMillis);
             case RestoreCommand restore -> RestoreCommand.write(restore, out);
@@ -96,9 +98,21 @@ final class CommandCodec {
         };
     }
 
-    @SuppressWarnings("EnumOrdinal")
     static ShardCommand read(Decoder in) {
+        return read(in.tag(), in);
+    }
+
+    /** A command within another, which can hold no third. */
+    static <T extends ShardCommand> T readInner(Class<T> kind, Decoder in) {
         int tag = in.tag();
+        ShardCommand command = tag == REQUESTED || tag == RestoreCommand.BEGIN ? null : read(tag, in);
+        if (!kind.isInstance(command)) {
+            throw new FormatException("The log holds shard command " + tag + " within another");
+        }
+        return kind.cast(command);
+    }
+
+    private static ShardCommand read(int tag, Decoder in) {
         return switch (tag) {
             case 1 -> new Found(in.id());
             case 2 -> new OpenBucket(in.number(), in.count(), in.number());
@@ -132,11 +146,11 @@ final class CommandCodec {
             case 24 -> new Depart(in.number());
             case 25 -> new Throttle(in.number(), in.count());
             case 26 -> new ShardCommand.SetFileDefaults(FileCodec.readDefaults(in));
-            case 27 -> new ShardCommand.Requested(Request.read(in), ShardCommand.Role.values()[in.tag()],
-                    (ShardCommand.OfLiveBucket) read(in));
+            case REQUESTED -> new ShardCommand.Requested(Request.read(in), in.among(ShardCommand.Role.values()),
+                    readInner(ShardCommand.OfLiveBucket.class, in));
             case 28 -> new ShardCommand.Recall(Request.read(in));
             case 29 -> new ShardCommand.Forget(in.number());
-            case 96, 97, 98, 99 -> RestoreCommand.read(tag, in);
+            case RestoreCommand.BEGIN, 97, 98, 99 -> RestoreCommand.read(tag, in);
             case 112 -> new ShardCommand.Condemn(in.number());
             case 113 -> new ShardCommand.Spare(in.number());
             case 114 -> new ShardCommand.Destroy(in.number());

@@ -26,6 +26,6 @@ record Doom(long attempt, Stage stage, long nextInode) {
     }
 
     static Doom read(Decoder in) {
-        return new Doom(in.number(), Stage.valueOf(in.text()), in.number());
+        return new Doom(in.number(), in.named(Stage.class), in.number());
     }
 }

@@ -49,7 +49,11 @@ final class FileCodec {
     }
 
     static User readUser(Decoder in) {
-        return new User(readInt(in), readInt(in), in.list(FileCodec::readInt), in.flag());
+        try {
+            return new User(readInt(in), readInt(in), in.list(FileCodec::readInt), in.flag());
+        } catch (IllegalArgumentException e) {
+            throw FormatException.impossible(e);
+        }
     }
 
     static void writeAttributes(NewAttributes attributes, Encoder out) {

@@ -85,10 +85,10 @@ final class FileCommands {
             case 32 -> new Create(FileCodec.readUser(in), in.number(), in.text(), FileCodec.readType(in),
                     FileCodec.readAttributes(in), in.number(), in.optional(Decoder::fixed), Draft.read(in));
             case 33 -> new Link(FileCodec.readUser(in), in.number(), in.number(), in.text());
-            case 34 -> new Remove(FileCodec.readUser(in), in.number(), in.text(), Removal.valueOf(in.text()));
+            case 34 -> new Remove(FileCodec.readUser(in), in.number(), in.text(), in.named(Removal.class));
             case 35 -> new Rename(FileCodec.readUser(in), in.number(), in.text(), in.number(), in.text(), in.flag());
             case 36 -> new SetXattr(FileCodec.readUser(in), in.number(), in.text(), in.optional(Decoder::bytes),
-                    Presence.valueOf(in.text()));
+                    in.named(Presence.class));
             case 37 -> new RaiseFence(in.number(), in.number());
             case 38 -> new SetClaim(in.number(), Claim.read(in), in.flag(), in.list(Decoder::fixed),
                     in.list(Decoder::fixed));

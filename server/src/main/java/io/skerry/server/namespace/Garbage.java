@@ -49,9 +49,8 @@ public record Garbage(long number, long queued, Kind kind, Id id, @Nullable Blob
         out.tag(FORMAT).number(number).fixed(queued).tag(kind.ordinal()).id(id).optional(blob, Blob::write);
     }
 
-    @SuppressWarnings("EnumOrdinal")
     static Garbage read(Decoder in) {
         in.version("garbage row", FORMAT);
-        return new Garbage(in.number(), in.fixed(), Kind.values()[in.tag()], in.id(), in.optional(Blob::read));
+        return new Garbage(in.number(), in.fixed(), in.among(Kind.values()), in.id(), in.optional(Blob::read));
     }
 }

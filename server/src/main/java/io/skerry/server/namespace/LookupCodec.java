@@ -4,6 +4,7 @@ import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.FormatException;
 import io.skerry.server.kv.Rows;
 import io.skerry.server.namespace.Lookup.Blobs;
 import io.skerry.server.namespace.Lookup.Find;
@@ -89,8 +90,8 @@ final class LookupCodec {
             case 3 -> new Blobs(in.list(Decoder::id));
             case 4 -> new Find(in.text(), in.optional(VersionId::read));
             case 5 -> new Locate(Content.read(in), in.number(), in.number(), in.count());
-            case 6 -> new Spans((Content.Parts) Content.read(in), in.count(), in.count());
-            case 7 -> new SpanAt((Content.Parts) Content.read(in), in.number());
+            case 6 -> new Spans(readParts(in), in.count(), in.count());
+            case 7 -> new SpanAt(readParts(in), in.number());
             case 8 -> new Upload(in.text(), in.id(), in.count(), in.count());
             case 9 -> new ListObjects(PageCodec.readQuery(in));
             case 10 -> new ListUploads(PageCodec.readQuery(in), in.optional(Decoder::id));
@@ -104,5 +105,12 @@ final class LookupCodec {
             case 96 -> new Lookup.Awaited(in.list(Decoder::id));
             default -> throw new StoreException(Refusal.UNAVAILABLE, "A node does not know look-up " + tag);
         };
+    }
+
+    private static Content.Parts readParts(Decoder in) {
+        if (Content.read(in) instanceof Content.Parts parts) {
+            return parts;
+        }
+        throw new FormatException("A look-up asks for the spans of a content that has none");
     }
 }

@@ -98,7 +98,7 @@ final class ObjectCommands {
     static DeletionOutcome readOutcome(Decoder in) {
         return in.flag()
                 ? new DeletionOutcome(readDeleted(in), null)
-                : new DeletionOutcome(null, new StoreException(Refusal.valueOf(in.text()), in.text()));
+                : new DeletionOutcome(null, new StoreException(in.named(Refusal.class), in.text()));
     }
 
     private static void tryToDelete(Edit edit, Deletion deletion, Encoder out) {

@@ -62,7 +62,7 @@ final class PageCodec {
 
     static UploadInfo readUpload(Decoder in) {
         return new UploadInfo(in.text(), in.text(), readTime(in), in.optional(ValueCodec::readPlan),
-                in.optional(Decoder::text), StorageClass.valueOf(in.text()), SettingCodec.readEncryption(in));
+                in.optional(Decoder::text), in.named(StorageClass.class), SettingCodec.readEncryption(in));
     }
 
     private static void writeTime(Instant time, Encoder out) {

@@ -33,6 +33,6 @@ public record Progress(@Nullable Step next, long doneTo, Change file) {
     }
 
     static Progress read(Decoder in) {
-        return new Progress(in.optional(from -> Step.values()[from.tag()]), in.number(), FileCodec.readChange(in));
+        return new Progress(in.optional(from -> from.among(Step.values())), in.number(), FileCodec.readChange(in));
     }
 }

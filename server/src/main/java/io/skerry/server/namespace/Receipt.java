@@ -90,7 +90,7 @@ public record Receipt(State state, @Nullable Object result) {
     }
 
     public static Receipt read(Decoder in) {
-        State state = State.values()[in.version("receipt", FORMAT).tag()];
+        State state = in.version("receipt", FORMAT).among(State.values());
         return switch (in.tag()) {
             case 1 -> done(PageCodec.readObject(in));
             case 2 -> done(PageCodec.readUpload(in));

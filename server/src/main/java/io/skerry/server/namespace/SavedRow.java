@@ -8,6 +8,7 @@ import io.skerry.server.kv.Cursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,11 @@ public record SavedRow(byte[] key, byte[] value) {
         return new Chunk(Keys.lastId(key), ChunkRow.read(new Decoder(value)));
     }
 
+    /** Reads a list of rows, for a bucket of another id. */
+    public static List<SavedRow> movedAll(byte[] rows, long bucket) {
+        return new Decoder(rows).list(SavedRow::read).stream().map(row -> row.movedTo(bucket)).toList();
+    }
+
     /** The row for a bucket of another id. Files are pinned under that id, and streams and uploads keep their names. */
     public SavedRow movedTo(long bucket) {
         return switch (key[0]) {
@@ -84,7 +90,15 @@ public record SavedRow(byte[] key, byte[] value) {
                         : this;
             }
             case 'k' -> with(chunk().row(), ChunkRow::write);
-            case 'a', 'c', 'e', 'h', 'n', 'p', 's', 'u', 'w', 'x' -> this;
+            case 'e' -> readableBy(Entry::read);
+            case 'h' -> readableBy(HistoryRow::read);
+            case 'n' -> readableBy(Decoder::number);
+            case 'p' -> readableBy(PartRow::read);
+            case 's' -> readableBy(Span::read);
+            case 'u' -> readableBy(UploadRow::read);
+            case 'w' -> readableBy(StagedStream::read);
+            case 'x' -> readableBy(in -> Extent.read(0, in));
+            case 'a', 'c' -> this;
             default -> throw new FormatException("A backup has a row of the unknown table " + key[0]);
         };
     }
@@ -107,6 +121,12 @@ public record SavedRow(byte[] key, byte[] value) {
             }
             default -> this;
         };
+    }
+
+    /** A row that this build cannot read, as a newer one's may be, would stop each replica whose command met it. */
+    private SavedRow readableBy(Consumer<Decoder> reader) {
+        reader.accept(new Decoder(value));
+        return this;
     }
 
     private <T> SavedRow with(T changed, BiConsumer<T, Encoder> writer) {

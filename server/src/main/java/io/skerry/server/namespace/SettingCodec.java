@@ -28,10 +28,6 @@ public final class SettingCodec {
         out.number(time.getEpochSecond()).number(time.getNano());
     }
 
-    public static Instant readTime(Decoder in) {
-        return Instant.ofEpochSecond(in.number(), in.count());
-    }
-
     public static void writeTags(Map<String, String> tags, Encoder out) {
         ValueCodec.writePairs(tags, out);
     }
@@ -46,8 +42,8 @@ public final class SettingCodec {
     }
 
     public static List<Grant> readGrants(Decoder in) {
-        return in.list(from -> new Grant(new Grantee(Grantee.Kind.valueOf(from.text()), from.text()),
-                Permission.valueOf(from.text())));
+        return in.list(from -> new Grant(new Grantee(from.named(Grantee.Kind.class), from.text()),
+                from.named(Permission.class)));
     }
 
     public static void writeEncryption(Encryption encryption, Encoder out) {
@@ -55,7 +51,7 @@ public final class SettingCodec {
     }
 
     public static Encryption readEncryption(Decoder in) {
-        return new Encryption(Encryption.Kind.valueOf(in.text()), in.text());
+        return new Encryption(in.named(Encryption.Kind.class), in.text());
     }
 
     static void writeRetention(Retention retention, Encoder out) {
@@ -63,11 +59,11 @@ public final class SettingCodec {
     }
 
     static Retention readRetention(Decoder in) {
-        return new Retention(Retention.Mode.valueOf(in.text()), readTime(in));
+        return new Retention(in.named(Retention.Mode.class), in.time());
     }
 
     static Versioning readVersioning(Decoder in) {
-        return Versioning.valueOf(in.text());
+        return in.named(Versioning.class);
     }
 
     static void writeLock(ObjectLock lock, Encoder out) {
@@ -75,7 +71,7 @@ public final class SettingCodec {
     }
 
     static ObjectLock readLock(Decoder in) {
-        return new ObjectLock(in.optional(from -> Retention.Mode.valueOf(from.text())), in.count(), in.count());
+        return new ObjectLock(in.optional(from -> from.named(Retention.Mode.class)), in.count(), in.count());
     }
 
     static void writeQuota(Quota quota, Encoder out) {
@@ -101,6 +97,6 @@ public final class SettingCodec {
         return !in.flag()
                 ? ObjectStatus.PLAIN
                 : new ObjectStatus(in.optional(Decoder::text), in.optional(Decoder::text),
-                        StorageClass.valueOf(in.text()), readEncryption(in), 0, null, false, null);
+                        in.named(StorageClass.class), readEncryption(in), 0, null, false, null);
     }
 }

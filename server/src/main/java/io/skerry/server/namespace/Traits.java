@@ -69,6 +69,6 @@ public record Traits(@Nullable String owner, @Nullable List<Grant> grants, Map<S
                 ? NONE
                 : new Traits(in.optional(Decoder::text), in.optional(SettingCodec::readGrants),
                         ValueCodec.readPairs(in), in.optional(SettingCodec::readRetention), in.flag(),
-                        SettingCodec.readEncryption(in), in.number(), StorageClass.valueOf(in.text()));
+                        SettingCodec.readEncryption(in), in.number(), in.named(StorageClass.class));
     }
 }

@@ -7,17 +7,17 @@ import io.skerry.api.ObjectMetadata;
 import io.skerry.api.Precondition;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Writes and reads the API's value types. */
 final class ValueCodec {
     /** The stored numbering, which must not follow changes to the enum. */
-    private static final List<ChecksumAlgorithm> ALGORITHMS = List.of(ChecksumAlgorithm.CRC32,
-            ChecksumAlgorithm.CRC32C, ChecksumAlgorithm.CRC64NVME, ChecksumAlgorithm.SHA1, ChecksumAlgorithm.SHA256);
+    private static final ChecksumAlgorithm[] ALGORITHMS = {ChecksumAlgorithm.CRC32, ChecksumAlgorithm.CRC32C,
+            ChecksumAlgorithm.CRC64NVME, ChecksumAlgorithm.SHA1, ChecksumAlgorithm.SHA256};
 
     private ValueCodec() {}
 
@@ -31,20 +31,20 @@ final class ValueCodec {
     }
 
     static void writeChecksum(Checksum checksum, Encoder out) {
-        out.tag(ALGORITHMS.indexOf(checksum.algorithm())).raw(checksum.value()).number(checksum.parts());
+        out.tag(Arrays.asList(ALGORITHMS).indexOf(checksum.algorithm())).raw(checksum.value()).number(checksum.parts());
     }
 
     static Checksum readChecksum(Decoder in) {
-        ChecksumAlgorithm algorithm = ALGORITHMS.get(in.tag());
+        ChecksumAlgorithm algorithm = in.among(ALGORITHMS);
         return new Checksum(algorithm, Base64.getEncoder().encodeToString(in.raw(algorithm.bytes())), in.count());
     }
 
     static void writePlan(ChecksumPlan plan, Encoder out) {
-        out.tag(ALGORITHMS.indexOf(plan.algorithm())).flag(plan.fullObject());
+        out.tag(Arrays.asList(ALGORITHMS).indexOf(plan.algorithm())).flag(plan.fullObject());
     }
 
     static ChecksumPlan readPlan(Decoder in) {
-        return new ChecksumPlan(ALGORITHMS.get(in.tag()), in.flag());
+        return new ChecksumPlan(in.among(ALGORITHMS), in.flag());
     }
 
     static void writePrecondition(Precondition precondition, Encoder out) {
@@ -62,7 +62,7 @@ final class ValueCodec {
     }
 
     static Map<String, String> readPairs(Decoder in) {
-        int size = in.count();
+        int size = in.size();
         if (size == 0) {
             return Map.of();
         }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.skerry.server.cluster.ControlState;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
+import io.skerry.server.codec.FormatException;
+import io.skerry.server.control.AccessKeyRecord;
 import io.skerry.server.control.ClusterRecord;
 import io.skerry.server.control.ControlUpdate;
 import io.skerry.server.fabric.Contact;
@@ -29,7 +31,10 @@ record Welcome(ControlState state, List<Contact> contacts) {
 
     static Welcome decode(byte[] bytes, Object origin) {
         Decoder in = FORM.decode(bytes, origin);
-        return new Welcome(new ControlState(ControlUpdate.read(in).appliedTo(SortedRows.EMPTY)),
-                in.list(Contact::read));
+        ControlState state = new ControlState(ControlUpdate.read(in).appliedTo(SortedRows.EMPTY));
+        if (state.view().cluster() == null || state.view().accessKeys().stream().noneMatch(AccessKeyRecord::root)) {
+            throw new FormatException(origin + " lacks the cluster's keys");
+        }
+        return new Welcome(state, in.list(Contact::read));
     }
 }

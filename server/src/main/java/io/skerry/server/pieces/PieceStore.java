@@ -98,7 +98,7 @@ public final class PieceStore {
         Message request = Message.of(
                 new Encoder().list(pieces, (each, out) -> out.with(each.held(), Held::write).fixed(each.checksum())));
         return peers.call(node, Services.CHECK_PIECES, request, CHECK_PATIENCE)
-                .thenApply(reply -> reply.decoder().list(in -> Condition.values()[in.tag()]))
+                .thenApply(reply -> reply.decoder().list(in -> in.among(Condition.values())))
                 .exceptionally(_ -> Collections.nCopies(pieces.size(), Condition.UNKNOWN));
     }
 

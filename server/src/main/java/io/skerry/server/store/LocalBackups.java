@@ -3,6 +3,7 @@ package io.skerry.server.store;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.client.wire.Backups;
+import io.skerry.server.access.Policy;
 import io.skerry.server.cluster.BucketPlan;
 import io.skerry.server.cluster.ControlState;
 import io.skerry.server.codec.Decoder;
@@ -93,7 +94,7 @@ public final class LocalBackups implements Backups {
 
     @Override
     public void beginRestore(String backup, byte[] control, String secret) {
-        SavedControl saved = parsed(() -> SavedControl.decode(control));
+        SavedControl saved = controlIn(control);
         BackupKeys old = parsed(() -> BackupKeys.open(saved, secret));
         submit(new ControlCommand.BeginRestore(backup, saved.lastBucket()));
         saved.destroyedTenants().forEach(name -> submit(new ControlCommand.RetireTenant(name)));
@@ -122,7 +123,7 @@ public final class LocalBackups implements Backups {
 
     @Override
     public long reserve(byte[] control, byte[] row) {
-        BucketRecord saved = bucketOf(parsed(() -> SavedControl.decode(control))).record();
+        BucketRecord saved = bucketOf(controlIn(control)).record();
         BucketRow savedRow = parsed(() -> BucketRow.decode(row));
         ControlState state = catalog.cluster().mirror().latest();
         int shard = new BucketPlan(state.groups(), state.buckets()).shardForNewBucket().number();
@@ -139,8 +140,7 @@ public final class LocalBackups implements Backups {
     @Override
     public void writeRows(String name, byte[] rows) {
         BucketRecord bucket = reserved(name);
-        List<SavedRow> moved = parsed(
-                () -> new Decoder(rows).list(SavedRow::read).stream().map(row -> row.movedTo(bucket.id())).toList());
+        List<SavedRow> moved = parsed(() -> SavedRow.movedAll(rows, bucket.id()));
         WorkBudget.split(moved, COMMAND_ROWS, SavedRow::bytes, COMMAND_BYTES)
                 .forEach(some -> submit(bucket, new RestoreCommand.PutRows(some)));
     }
@@ -153,7 +153,7 @@ public final class LocalBackups implements Backups {
 
     @Override
     public void publish(byte[] control, String secret) {
-        SavedControl all = parsed(() -> SavedControl.decode(control));
+        SavedControl all = controlIn(control);
         SavedBucket saved = bucketOf(all);
         if (isRestored(saved.record())) {
             return;
@@ -209,6 +209,23 @@ public final class LocalBackups implements Backups {
 
     private void submit(BucketRecord bucket, RestoreCommand command) {
         catalog.shard(bucket.home().shard()).submit(bucket.id(), command);
+    }
+
+    /** Reads its options and policies too: one that a node cannot read would fail every request that meets it. */
+    static SavedControl controlIn(byte[] saved) {
+        return parsed(() -> {
+            SavedControl control = SavedControl.decode(saved);
+            control.accessKeys().stream().map(key -> key.terms().policy()).filter(Objects::nonNull)
+                    .forEach(Policy::ofKey);
+            for (SavedBucket bucket : control.buckets()) {
+                for (SavedControl.Option option : bucket.options()) {
+                    if (OptionCodec.decode(option.code(), option.value()) instanceof String policy) {
+                        Policy.ofBucket(bucket.record().name(), policy);
+                    }
+                }
+            }
+            return control;
+        });
     }
 
     private static <T> T parsed(Supplier<T> reading) {

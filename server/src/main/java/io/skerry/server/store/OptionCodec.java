@@ -30,7 +30,7 @@ final class OptionCodec {
             form(BucketOption.POLICY, (text, out) -> out.text(text), Decoder::text),
             form(BucketOption.ACL, (acl, out) -> SettingCodec.writeGrants(acl.grants(), out),
                     in -> new Acl(null, SettingCodec.readGrants(in))),
-            form(BucketOption.OWNERSHIP, SettingCodec::writeName, in -> Ownership.valueOf(in.text())),
+            form(BucketOption.OWNERSHIP, SettingCodec::writeName, in -> in.named(Ownership.class)),
             form(BucketOption.PUBLIC_ACCESS_BLOCK,
                     (block, out) -> out.flag(block.blockPublicAcls()).flag(block.ignorePublicAcls())
                             .flag(block.blockPublicPolicy()).flag(block.restrictPublicBuckets()),
@@ -50,6 +50,14 @@ final class OptionCodec {
 
     static <T> T decode(BucketOption<T> option, byte[] row) {
         return formOf(option).reader().apply(new Decoder(row).version("bucket option row", FORMAT));
+    }
+
+    static Object decode(int code, byte[] row) {
+        if (code >= BucketOption.ALL.size() || !FORMS.containsKey(BucketOption.ALL.get(code))) {
+            throw new FormatException(
+                    "A bucket has option " + code + ", which this build does not know: run a newer Skerry");
+        }
+        return decode(BucketOption.ALL.get(code), row);
     }
 
     private static <T> Map.Entry<BucketOption<?>, Form<?>> form(BucketOption<T> option, BiConsumer<T, Encoder> writer,
@@ -119,6 +127,6 @@ final class OptionCodec {
     }
 
     private static Due readDue(Decoder in) {
-        return new Due(in.count(), in.optional(SettingCodec::readTime));
+        return new Due(in.count(), in.optional(Decoder::time));
     }
 }
