@@ -47,10 +47,7 @@ final class Deletes {
     static void many(S3Request request) throws IOException {
         XmlElement document = XmlParser.parse(request.payload().readAll(Payload.DOCUMENT_BYTES), "Delete");
         boolean bypass = StatusHeaders.bypassesGovernance(request.headers());
-        List<Deletion> deletions = document.all("Object").stream().map(entry -> deletion(entry, bypass)).toList();
-        if (deletions.isEmpty() || deletions.size() > Limits.PAGE_ENTRIES) {
-            throw S3Error.MALFORMED_XML.because("Delete must list from 1 to " + Limits.PAGE_ENTRIES + " objects.");
-        }
+        List<Deletion> deletions = deletionsIn(document, bypass);
         boolean quiet = Boolean.parseBoolean(document.optional("Quiet", XmlElement::word));
         List<DeletionOutcome> outcomes = request.store().objects().deleteEach(request.bucket(), deletions);
         XmlWriter xml = XmlWriter.document("DeleteResult");
@@ -69,6 +66,14 @@ final class Deletes {
             }
         }
         request.reply(xml);
+    }
+
+    static List<Deletion> deletionsIn(XmlElement document, boolean bypass) {
+        List<Deletion> deletions = document.all("Object").stream().map(entry -> deletion(entry, bypass)).toList();
+        if (deletions.isEmpty() || deletions.size() > Limits.PAGE_ENTRIES) {
+            throw S3Error.MALFORMED_XML.because("Delete must list from 1 to " + Limits.PAGE_ENTRIES + " objects.");
+        }
+        return deletions;
     }
 
     /** An oversized field refuses the whole request, because the result would have to repeat it. */

@@ -73,11 +73,7 @@ final class Uploads {
     /** Here a checksum header describes the object, not the request's body. */
     static void complete(S3Request request) throws IOException {
         byte[] body = new Payload(request.exchange(), request.signer(), false).readAll(Payload.DOCUMENT_BYTES);
-        List<CompletedPart> parts = XmlParser.parse(body, "CompleteMultipartUpload").all("Part").stream()
-                .map(Uploads::completedPart).toList();
-        if (parts.isEmpty() || parts.size() > Limits.PARTS) {
-            throw S3Error.MALFORMED_XML.because("An upload is completed with 1 to " + Limits.PARTS + " parts.");
-        }
+        List<CompletedPart> parts = partsIn(body);
         checkChecksumType(request);
         String size = request.header(SIZE_HEADER);
         ObjectInfo object = request.store().uploads().complete(upload(request), parts,
@@ -144,6 +140,15 @@ final class Uploads {
             return new ChecksumPlan(algorithm, false);
         }
         throw S3Error.INVALID_REQUEST.because("The checksum type " + type + " cannot be used with " + algorithm + ".");
+    }
+
+    static List<CompletedPart> partsIn(byte[] document) {
+        List<CompletedPart> parts = XmlParser.parse(document, "CompleteMultipartUpload").all("Part").stream()
+                .map(Uploads::completedPart).toList();
+        if (parts.isEmpty() || parts.size() > Limits.PARTS) {
+            throw S3Error.MALFORMED_XML.because("An upload is completed with 1 to " + Limits.PARTS + " parts.");
+        }
+        return parts;
     }
 
     private static CompletedPart completedPart(XmlElement part) {

@@ -2,6 +2,7 @@ package io.skerry.s3.body;
 
 import static io.skerry.s3.auth.AwsExamples.assertRefused;
 import static io.skerry.s3.auth.AwsExamples.signed;
+import static io.skerry.s3.body.Pieces.drain;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,7 +14,6 @@ import io.skerry.s3.protocol.RequestUri;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.S3Exception;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
@@ -66,20 +66,7 @@ class AwsChunkedSourceTest {
     }
 
     private static ByteSource inPieces(String body, int pieceBytes) {
-        ByteBuffer all = ByteBuffer.wrap(body.getBytes(US_ASCII));
-        return () -> {
-            int length = Math.min(pieceBytes, all.remaining());
-            all.position(all.position() + length);
-            return length == 0 ? null : all.slice(all.position() - length, length);
-        };
-    }
-
-    private static String drain(ByteSource source) throws IOException {
-        StringBuilder text = new StringBuilder();
-        for (ByteBuffer piece = source.read(); piece != null; piece = source.read()) {
-            text.append(US_ASCII.decode(piece));
-        }
-        return text.toString();
+        return Pieces.of(body.getBytes(US_ASCII), pieceBytes);
     }
 
     @ParameterizedTest

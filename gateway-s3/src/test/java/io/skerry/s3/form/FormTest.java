@@ -4,6 +4,7 @@ import static io.skerry.s3.auth.AwsExamples.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skerry.s3.body.Pieces;
 import io.skerry.s3.protocol.S3Error;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,17 +21,12 @@ class FormTest {
     private static final String TYPE = "multipart/form-data; charset=utf-8; boundary=\"edge\"";
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
 
-    private static String part(String disposition, String content) {
+    static String part(String disposition, String content) {
         return "--edge\r\nContent-Disposition: form-data; " + disposition + "\r\n\r\n" + content + "\r\n";
     }
 
     private static Form read(String body, int pieceBytes) throws IOException {
-        ByteBuffer all = ByteBuffer.wrap(body.getBytes(UTF_8));
-        return Form.read(TYPE, () -> {
-            ByteBuffer piece = all.slice(all.position(), Math.min(pieceBytes, all.remaining()));
-            all.position(all.position() + piece.remaining());
-            return piece.hasRemaining() ? piece : null;
-        });
+        return Form.read(TYPE, Pieces.of(body.getBytes(UTF_8), pieceBytes));
     }
 
     private static String fileOf(Form form) throws IOException {
