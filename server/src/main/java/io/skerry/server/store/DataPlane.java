@@ -115,6 +115,9 @@ public final class DataPlane {
                             opener);
                     return;
                 } catch (StoreException e) {
+                    if (opener.isPassingOn) {
+                        throw e; // the receiver's own failure, after which it must get nothing more
+                    }
                     blob = changedSince(bucket, slice.chunk(), blob, e);
                 }
             }
@@ -158,6 +161,7 @@ public final class DataPlane {
     /** Opens frames, and passes on what lies within a slice. */
     private static final class Opener implements BlobReader.Sink {
         final byte[] plain;
+        boolean isPassingOn;
         private final Key key;
         private final OutputStream out;
         private final int end;
@@ -193,7 +197,9 @@ public final class DataPlane {
             } catch (BadSealException _) {
                 return false;
             }
+            isPassingOn = true;
             out.write(plain, skip, count);
+            isPassingOn = false;
             at += count;
             return true;
         }

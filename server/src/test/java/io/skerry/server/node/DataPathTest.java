@@ -102,6 +102,30 @@ class DataPathTest {
     }
 
     @Test
+    void aReceiverThatFailsIsNotGivenTheBytesAgainFromNewerPieces() throws Exception {
+        try (TestNode node = start(Durability.SYNC)) {
+            byte[] body = noise(1, 10_000);
+            node.store.buckets().create("dedup", BucketSettings.DEFAULT.withDedup(true));
+            node.put("dedup", "key", body);
+            ByteArrayOutputStream out = new ByteArrayOutputStream() {
+                @Override
+                public synchronized void write(byte[] bytes, int offset, int length) {
+                    super.write(bytes, offset, length);
+                    if (size() == length) {
+                        throw new StoreException(Refusal.BUSY, "The receiver fails once");
+                    }
+                }
+            };
+
+            try (ObjectReader reader = node.store.objects().open("dedup", "key")) {
+                node.put("dedup", "twin", body);
+                assertRefused(Refusal.BUSY, () -> reader.transferTo(0, body.length, out));
+            }
+            assertThat(out.toByteArray()).isEqualTo(body);
+        }
+    }
+
+    @Test
     void aFailedSyncFailsTheWriteAndKeepsTheOldObject() throws Exception {
         try (TestNode node = start(Durability.SYNC)) {
             node.put("key", noise(1, 70_000));
