@@ -23,10 +23,7 @@ enum Rot {
         int at = random.nextInt(Math.max(1, used));
         try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
             switch (rot) {
-                case FLIPPED_BIT -> {
-                    open.seek(at);
-                    open.write(content[at] ^ (1 << random.nextInt(Byte.SIZE)));
-                }
+                case FLIPPED_BIT -> flipBit(file, at, random);
                 case ZEROED_BLOCK -> {
                     int start = at - at % BLOCK_BYTES;
                     open.seek(start);
@@ -37,5 +34,14 @@ enum Rot {
             }
         }
         return rot + " " + file + " at " + at + " of " + content.length;
+    }
+
+    static void flipBit(Path file, int at, Random random) throws IOException {
+        try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
+            open.seek(at);
+            int sound = open.read();
+            open.seek(at);
+            open.write(sound ^ (1 << random.nextInt(Byte.SIZE)));
+        }
     }
 }

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 2, unit = TimeUnit.HOURS)
 class RotIT {
     private static final int PASSES = Integer.getInteger("rots", 1);
+    private static final Comparator<Path> BY_LENGTH = Comparator.comparingLong(file -> file.toFile().length());
 
     private final long seed = Long.getLong("seed", new Random().nextLong());
     private final Random random = new Random(seed);
@@ -43,9 +45,17 @@ class RotIT {
     @TempDir
     private Path folder;
 
+    private CacheRinse rinse;
+
     @BeforeEach
-    void printSeed() {
+    void prepare() throws IOException {
+        rinse = new CacheRinse(folder.resolve("zeros"));
         System.out.println("RotIT: -Dseed=" + seed);
+    }
+
+    @AfterEach
+    void closeRinse() {
+        rinse.close();
     }
 
     @Test
@@ -54,11 +64,8 @@ class RotIT {
         Map<Outcome, Integer> outcomes = new EnumMap<>(Outcome.class);
         Set<FileKind> kinds = EnumSet.copyOf(lone.restore(true).keySet());
         kinds.addAll(lone.restore(false).keySet());
-        // These two have the most places to be harmed in.
-        List<FileKind> turns = Stream.concat(kinds.stream(),
-                Stream.of(FileKind.TABLE, FileKind.TABLE, FileKind.SEGMENT, FileKind.SEGMENT)).toList();
         for (int pass = 0; pass < PASSES; pass++) {
-            for (FileKind kind : turns) {
+            for (FileKind kind : kinds) {
                 // What a killed node wrote last, to its log or its head, cannot be told from a torn write.
                 boolean killed = kind != FileKind.OPEN_LOG && random.nextBoolean();
                 List<Path> files = lone.restore(killed).get(kind);
@@ -72,6 +79,9 @@ class RotIT {
                     } else {
                         strike(file);
                     }
+                    if (kind == FileKind.TABLE || kind == FileKind.INDEX_TABLE) {
+                        rinse.run();
+                    }
                     outcomes.merge(lone.run(kind, file, () -> {}), 1, Integer::sum);
                 } catch (AssertionError e) {
                     throw new AssertionError("After " + harm.getLast() + ", killed: " + killed, e);
@@ -80,6 +90,14 @@ class RotIT {
         }
         System.out.println("RotIT alone: " + harm.size() + " files of " + kinds.size() + " kinds cost " + outcomes);
         assertThat(outcomes).containsKeys(Outcome.NOTHING, Outcome.THE_START);
+
+        // Chance seldom harms what only a later read meets.
+        for (FileKind kind : List.of(FileKind.TABLE, FileKind.SEGMENT)) {
+            Path file = Collections.max(lone.restore(false).get(kind), BY_LENGTH);
+            Rot.flipBit(file, (int) Files.size(file) / 2, random);
+            rinse.run();
+            assertThat(lone.run(kind, file, () -> {})).as("%s", file).isEqualTo(Outcome.SOME_REQUESTS);
+        }
     }
 
     @Test
@@ -100,9 +118,11 @@ class RotIT {
                     if (round % 2 == 0) {
                         cluster.stop(victim);
                         strikeAllOver(data(victim), harmed);
+                        rinse.run();
                         cluster.restart(victim);
                     } else {
-                        strikeTablesAndScrub(data(victim), new Watch(witness));
+                        strikeTables(data(victim));
+                        rinse.run();
                     }
                     goods.assertIntact(cluster.root(victim));
                     goods.add(cluster.root(victim), 1);
@@ -140,7 +160,7 @@ class RotIT {
     }
 
     /** These are the files that a running node reads again. */
-    private void strikeTablesAndScrub(Path data, Watch watch) throws IOException, InterruptedException {
+    private void strikeTables(Path data) throws IOException {
         for (Path dir : Stream.concat(databases(data).stream(), Stream.of(data.resolve("device/segments"))).toList()) {
             try (Stream<Path> all = Files.list(dir)) {
                 List<Path> files = all.filter(file -> file.toString().matches(".*\\.(sst|seg)")).sorted().toList();
@@ -149,12 +169,12 @@ class RotIT {
                 }
             }
         }
-        watch.scrub();
     }
 
     private static void awaitSound(Path data, Watch watch) throws InterruptedException {
+        long damaged = watch.scrub();
         watch.until("sound databases", _ -> databases(data).stream().allMatch(RotIT::isSound));
-        if (watch.scrub() > 0) {
+        if (damaged > 0) {
             watch.untilHealthy();
             assertThat(watch.scrub()).as("pieces that are still damaged").isZero();
         }
@@ -186,7 +206,7 @@ class RotIT {
     /** The longer of two, as decay would choose. */
     private Path any(List<Path> files) {
         return random.ints(2, 0, files.size()).mapToObj(files::get)
-                .max(Comparator.comparingLong(file -> file.toFile().length())).orElseThrow();
+                .max(BY_LENGTH).orElseThrow();
     }
 
     private Path data(int node) {
