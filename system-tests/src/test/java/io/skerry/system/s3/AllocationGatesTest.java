@@ -39,8 +39,8 @@ import org.junit.jupiter.api.io.TempDir;
  * and one more copy of the body breaks each.
  */
 class AllocationGatesTest {
-    private static final int KIB = 1024;
-    private static final byte[] BODY = "x".repeat(64 * KIB).getBytes(UTF_8);
+    private static final long KIB = 1024;
+    private static final byte[] BODY = "x".repeat(64 << 10).getBytes(UTF_8);
     private static final int MOST_ROUNDS = 500;
     private static final int CALLS = 16;
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
@@ -112,7 +112,7 @@ class AllocationGatesTest {
             }
             least = Math.min(least, (allocatedByOthers() - before) / CALLS);
         }
-        assertThat(least).as("bytes allocated for " + operation).isBetween(1L, (long) mostKib * KIB);
+        assertThat(least).as("bytes allocated for " + operation).isBetween(1L, mostKib * KIB);
     }
 
     private static long allocatedByOthers() {
