@@ -243,8 +243,10 @@ public final class World {
         awaitNone(checker::leftover);
         checker.auditAll();
         readAll(client);
-        if (empties && hosts.stream().anyMatch(host -> host.isRunning() && host.disk.segmentBytes() > 0)) {
-            throw new AssertionError("All has been deleted, but some segments stay");
+        if (empties) {
+            // A late write, as of buffered bytes of the deleted file, may have reached a device since.
+            await("the last segment to go",
+                    () -> hosts.stream().noneMatch(host -> host.isRunning() && host.disk.segmentBytes() > 0));
         }
     }
 
