@@ -10,6 +10,8 @@ import io.skerry.api.Caller;
 import io.skerry.api.Credentials;
 import io.skerry.api.Digests;
 import io.skerry.api.Keyring;
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
 import io.skerry.s3.protocol.Addressing;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.S3Exception;
@@ -48,7 +50,12 @@ public final class AwsExamples {
     /** Checking a lasting key's signature takes only {@link Keyring#find}. */
     static Keyring keyring(Function<String, Optional<Caller>> find) {
         return (Keyring) Proxy.newProxyInstance(Keyring.class.getClassLoader(), new Class<?>[]{Keyring.class},
-                (_, _, arguments) -> find.apply((String) arguments[0]));
+                (_, method, arguments) -> {
+                    if (method.getName().equals("findTemporary")) {
+                        throw new StoreException(Refusal.INVALID_TOKEN, "There are no temporary keys");
+                    }
+                    return find.apply((String) arguments[0]);
+                });
     }
 
     /** Headers that are all signed, from lower-case names and their values in turn. */

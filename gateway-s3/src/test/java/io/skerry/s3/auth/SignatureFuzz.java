@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.skerry.api.StoreException;
 import io.skerry.s3.operation.Copies;
 import io.skerry.s3.operation.Operation;
 import io.skerry.s3.operation.RequestFeatures;
@@ -76,7 +77,7 @@ public final class SignatureFuzz {
                 return null;
             }
             return List.of(operation, resource, signer.payloadHash(), arguments(uri.query()), options(headers));
-        } catch (S3Exception _) {
+        } catch (S3Exception | StoreException _) {
             return null;
         }
     }

@@ -3,6 +3,7 @@ package io.skerry.s3.form;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skerry.api.StoreException;
 import io.skerry.s3.auth.Authenticator;
 import io.skerry.s3.auth.AwsExamples;
 import io.skerry.s3.body.ByteSource;
@@ -50,7 +51,7 @@ public final class FormFuzz {
                 assertThat(posted.fields()).containsEntry("policy", POLICY);
             }
             return true;
-        } catch (S3Exception _) {
+        } catch (S3Exception | StoreException _) {
             return false;
         }
     }

@@ -141,6 +141,9 @@ public final class SegmentFuzz {
 
     private boolean namesTheDevice(byte[] file) throws IOException {
         Path other = Files.createDirectories(folder.resolve("other"));
+        for (String copy : Disk.LOCAL.list(other)) {
+            Files.delete(other.resolve(copy));
+        }
         Files.write(other.resolve("device"), file);
         try {
             DeviceFile.claim(Disk.LOCAL, other, Rig.CLUSTER);

@@ -21,10 +21,12 @@ public final class Fuzzer {
             "XmlParserSsrfGuidance");
     /** More than a brief run takes, or reading a corpus, so that those leave no input out. */
     private static final Duration HEAD_START = Duration.ofMinutes(1);
+    private static final String CLASS_PATH = "java.class.path";
     private static final List<Part> PARTS = new ArrayList<>();
 
     private static Target target;
     private static Path folder;
+    private static String classPath;
 
     private Fuzzer() {}
 
@@ -47,11 +49,14 @@ public final class Fuzzer {
                 "--reproducer_path=" + folder.resolve("findings"), "-artifact_prefix=" + folder.resolve("findings") + "/",
                 "-dict=" + folder.resolve("dictionary"), "-runs=" + target.briefRuns(), "-max_len=8192", "-timeout=60",
                 "-len_control=20");
+        // Jazzer would read every class of every library, which takes longer than a brief run.
+        classPath = System.setProperty(CLASS_PATH, "");
         Jazzer.main(Stream.concat(flags, Stream.of(arguments).skip(2)).toArray(String[]::new));
     }
 
     /** Jazzer calls this once it instruments the classes that are loaded, and before it reads any input. */
     public static void fuzzerInitialize() throws Throwable {
+        System.setProperty(CLASS_PATH, classPath);
         for (String name : target.parts()) {
             Part part = new Part(name);
             int number = 0;
