@@ -100,6 +100,7 @@ final class Nemesis {
         if (fault == Fault.WIPE || fault == Fault.REPLACE || fault == Fault.JOIN_AND_DRAIN) {
             settle(); // a second loss before the first is made good is more than the cluster promises to survive
         }
+        workload.turnToAnyBucket(random);
         ClusterStatus status = fleet.status();
         if (draining != null && draining.node.in(status).state() == NodeState.DRAINED) {
             removeDrained(status);

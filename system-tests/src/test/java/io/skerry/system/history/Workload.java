@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +43,7 @@ public final class Workload implements AutoCloseable {
     private static final int VOLLEY_MILLIS_IN_A_BURST = 90;
     private static final int VOLLEY_MILLIS = 300;
     /** Directories are made ahead, since fresh ones are most needed while none can be made. */
-    private static final int DIRECTORIES_AHEAD = 16;
-    private static final int DIRECTORIES_IN_A_ROW = 3;
+    private static final int DIRECTORIES_AHEAD = 12;
     /** A door with more calls under way than this gets only a trickle, which lasts until it answers again. */
     private static final int CROWD = 3;
     private static final Duration TRICKLE = Duration.ofMillis(400);
@@ -51,12 +53,13 @@ public final class Workload implements AutoCloseable {
     private final List<SdkDoor> clients = new ArrayList<>();
     private final List<SharedFile> files = new ArrayList<>();
     private final Map<String, byte[]> handles = new ConcurrentHashMap<>();
-    private final Map<Door, Queueing> queues = new IdentityHashMap<>();
-    private final BlockingQueue<Directory> fresh = new ArrayBlockingQueue<>(DIRECTORIES_AHEAD);
+    private final IdentityHashMap<Door, Queueing> queues = new IdentityHashMap<>();
+    private final Map<String, BlockingQueue<Directory>> fresh = new HashMap<>();
     private final List<Directory> used = new CopyOnWriteArrayList<>();
     private final AtomicInteger fileValues = new AtomicInteger();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private volatile List<List<Door>> doors = List.of();
+    private volatile String busyBucket;
     private volatile long burstEndNanos = System.nanoTime();
     private volatile boolean stopped;
 
@@ -68,6 +71,7 @@ public final class Workload implements AutoCloseable {
     /** The buckets must be empty, and exported to this process. */
     public Workload(List<String> buckets, List<Endpoint> endpoints, Path historyFile) throws IOException {
         this.buckets = buckets;
+        busyBucket = buckets.getFirst();
         history = new History(historyFile);
         for (String name : List.of("one", "two")) {
             clients.add(new SdkDoor(name,
@@ -75,6 +79,7 @@ public final class Workload implements AutoCloseable {
                             .key(SandboxedTest.ROOT.accessKey(), SandboxedTest.ROOT.secretKey()).connect()));
         }
         for (String bucket : buckets) {
+            fresh.put(bucket, new ArrayBlockingQueue<>(DIRECTORIES_AHEAD));
             files.addAll(List.of(new SharedFile(bucket, "inline", 500), new SharedFile(bucket, "chunked", 20_000)));
         }
     }
@@ -86,7 +91,7 @@ public final class Workload implements AutoCloseable {
         files.forEach(file -> clients.getFirst().skerry().bucket(file.bucket()).put(file.name(), file.fresh()));
         use(gateways);
         threads.execute(this::makeDirectories);
-        used.add(fresh.take());
+        used.add(fresh.get(busyBucket).take());
         threads.execute(() -> pace(new SplittableRandom(seed)));
     }
 
@@ -103,7 +108,11 @@ public final class Workload implements AutoCloseable {
 
     /** Where most calls go now. */
     public String busyBucket() {
-        return used.getLast().bucket;
+        return busyBucket;
+    }
+
+    public void turnToAnyBucket(RandomGenerator random) {
+        busyBucket = pick(buckets, random);
     }
 
     /** A condition that holds once each protocol has had a few more changes acknowledged. */
@@ -160,12 +169,12 @@ public final class Workload implements AutoCloseable {
 
     private void makeDirectories() {
         for (int number = 0; !stopped; LockSupport.parkNanos(20_000_000)) {
-            if (fresh.remainingCapacity() > 0) {
-                Directory next = new Directory(buckets.get(number / DIRECTORIES_IN_A_ROW % buckets.size()),
-                        "d" + number++);
+            String bucket = Collections.min(buckets, Comparator.comparing(each -> fresh.get(each).size()));
+            if (fresh.get(bucket).remainingCapacity() > 0) {
+                Directory next = new Directory(bucket, "d" + number++);
                 try {
                     clients.getFirst().skerry().bucket(next.bucket).put(next.prefix(), new byte[0]);
-                    fresh.add(next);
+                    fresh.get(bucket).add(next);
                 } catch (SkerryException _) {
                     // The calls that are judged meet the same failure.
                 }
@@ -230,11 +239,12 @@ public final class Workload implements AutoCloseable {
 
     /** Begins a call on an old directory, or else on the current one. Returns null if there is none with room. */
     private synchronized Directory begin(Directory old) {
-        if (old == null && used.getLast().isSpent()) {
-            if (fresh.isEmpty()) {
+        if (old == null && (used.getLast().isSpent() || !used.getLast().bucket.equals(busyBucket))) {
+            Directory next = fresh.get(busyBucket).poll();
+            if (next == null) {
                 return null;
             }
-            used.add(fresh.remove());
+            used.add(next);
         }
         Directory directory = old == null ? used.getLast() : old;
         directory.begin();

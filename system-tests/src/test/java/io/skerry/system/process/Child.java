@@ -28,6 +28,8 @@ public record Child(Process process, Path outFile, Path errFile) {
 
     /** SIGKILL. */
     public void kill() {
-        process.destroyForcibly().onExit().join();
+        if (process.isAlive()) { // or onExit would wait for whichever process has its id by now
+            process.destroyForcibly().onExit().join();
+        }
     }
 }
