@@ -52,7 +52,6 @@ class PowerCutIT {
     private static final int SPARE_CUTS = 150;
     private static final int LOG_SHOWN_CHARS = 100_000;
     private static final Duration UPKEEP_STARTS = Duration.ofSeconds(1);
-    private static final Duration CATCHING_UP_STARTS = Duration.ofSeconds(3);
 
     private final long seed = Long.getLong("seed", new Random().nextLong());
     private final Random random = new Random(seed);
@@ -187,9 +186,11 @@ class PowerCutIT {
         second.start();
         PoweredNode third = rack.addNode();
         do {
-            rack.cut(List.of(third), Aim.CHECKPOINT, CATCHING_UP_STARTS, third::start);
-        } while ((tally.missed(CHECKPOINT_INSTALL).isPresent() && tally.cuts() < SPARE_CUTS)
-                || (tally.cuts() < CUTS_TOGETHER && random.nextInt(4) > 0));
+            rack.cut(third, Aim.CHECKPOINT, () -> {
+                third.start();
+                rack.awaitHealthOrCut(third);
+            });
+        } while (tally.cuts() < CUTS_TOGETHER && random.nextInt(4) > 0);
         third.start();
         rack.awaitHealth(first);
         rack.audit(third);
@@ -224,7 +225,7 @@ class PowerCutIT {
         }
         rack.audit(survivor);
         victim.start();
-        rack.cut(List.of(victim), aim, CATCHING_UP_STARTS, () -> {});
+        rack.cut(victim, aim, () -> rack.awaitHealthOrCut(victim));
         victim.start();
         rack.audit(victim);
         rack.awaitHealth(victim);

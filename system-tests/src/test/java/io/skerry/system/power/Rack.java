@@ -96,6 +96,11 @@ final class Rack implements AutoCloseable {
         });
     }
 
+    /** The time in which a node catches up with its cluster. */
+    void awaitHealthOrCut(PoweredNode node) throws Exception {
+        await("health", () -> node.disk.awaitCut(Duration.ZERO).isPresent() || node.store().admin().status().healthy());
+    }
+
     void scrub(PoweredNode node) throws Exception {
         awaitHealth(node);
         await("the start of a scrub", () -> node.store().admin().startScrub() > 0);
@@ -153,6 +158,7 @@ final class Rack implements AutoCloseable {
             tally.add("kills besides", 1);
         } else {
             tally.cut(phases);
+            tally.add("cuts at rest", struck.isEmpty() ? 1 : 0);
             tally.add("cuts of all nodes at once", victims.size() > 1 ? 1 : 0);
         }
     }
