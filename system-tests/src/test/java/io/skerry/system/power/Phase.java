@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What a node was doing when its power went, as the stacks of the threads that the cut holds show. */
+/**
+ * What a node was doing when its power went, as the stacks of the threads that the cut holds show. In a cluster they may
+ * be another node's, as those of a repair often are.
+ */
 enum Phase {
     FIRST_START("node.Node.start"),
     RESTART("node.Node.start"),
