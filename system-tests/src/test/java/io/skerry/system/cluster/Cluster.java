@@ -31,7 +31,7 @@ public final class Cluster {
     static final String SECRET = "the secret that the nodes of a test share";
 
     private static final int TAIL_LINES = 30;
-    private static final String NODE_OPTIONS = String.join(" ", "-Dorg.slf4j.simpleLogger.log.io.skerry=info",
+    static final String NODE_OPTIONS = String.join(" ", "-Dorg.slf4j.simpleLogger.log.io.skerry=info",
 
             System.getProperty("node.options", ""));
 

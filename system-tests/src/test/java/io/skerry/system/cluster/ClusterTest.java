@@ -65,7 +65,7 @@ public abstract class ClusterTest extends SandboxedTest {
     }
 
     /** The id of the node that leads a bucket's shard. */
-    static String leaderOf(ClusterStatus status, String name) {
+    protected static String leaderOf(ClusterStatus status, String name) {
         int shard = bucket(status, name).shard();
         return status.groups().stream().filter(group -> group.number() == shard).findAny().orElseThrow().leader();
     }

@@ -15,6 +15,7 @@ import io.skerry.system.process.Sandbox;
 import io.skerry.system.process.SandboxedTest;
 import io.skerry.system.process.Sdk;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -61,6 +62,12 @@ public final class Member {
 
     Member withVariable(String variable, Object value) {
         user = user.with(variable, value);
+        return this;
+    }
+
+    /** Adds flags to the JVM of every later start. */
+    public Member withJavaOptions(String... options) {
+        withVariable("SKERRY_JAVA_OPTS", Cluster.NODE_OPTIONS + " " + String.join(" ", options));
         return this;
     }
 
@@ -161,7 +168,7 @@ public final class Member {
     }
 
     /** Its own row of a status. */
-    NodeStatus in(ClusterStatus status) {
+    public NodeStatus in(ClusterStatus status) {
         return status.nodes().stream().filter(this::is).findAny()
                 .orElseThrow(() -> new AssertionError(name + " is not listed at " + endpoint()));
     }
@@ -179,8 +186,12 @@ public final class Member {
         return "http://" + s3Address();
     }
 
-    Endpoint s3Address() {
+    public Endpoint s3Address() {
         return new Endpoint(host, s3Port);
+    }
+
+    public InetSocketAddress address(int port) {
+        return new InetSocketAddress(host, port);
     }
 
     public int adminPort() {
@@ -204,7 +215,7 @@ public final class Member {
         return devices;
     }
 
-    List<Child> runs() {
+    public List<Child> runs() {
         return runs;
     }
 

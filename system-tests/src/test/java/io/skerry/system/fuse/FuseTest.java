@@ -19,18 +19,18 @@ import org.junit.jupiter.api.AfterEach;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** Server processes, and {@code skerry mount} on this machine's kernel. {@code -Dfuse.full=true} runs the full sizes. */
-abstract class FuseTest extends ClusterTest {
+public abstract class FuseTest extends ClusterTest {
     static final boolean FULL = Boolean.getBoolean("fuse.full");
-    static final String BUCKET = "files";
+    protected static final String BUCKET = "files";
     static final int MIB = 1 << 20;
     static final Path PROGRAMS = Sandbox.CHECKOUT.resolve("system-tests/src/test/guest");
 
-    final Random random = seeded();
+    protected final Random random = seeded();
     List<Member> nodes;
 
     private final List<Mount> mounts = new ArrayList<>();
 
-    record Mount(Child child, Path folder) {}
+    protected record Mount(Child child, Path folder) {}
 
     /** Before the test's folder is deleted, which would reach into the mounts. */
     @AfterEach
@@ -61,7 +61,7 @@ abstract class FuseTest extends ClusterTest {
         return user.withKey(ROOT).with("SKERRY_ENDPOINT", cluster.running().getFirst().endpoint());
     }
 
-    Mount mount(String name, String... flags) throws Exception {
+    protected Mount mount(String name, String... flags) throws Exception {
         Path folder = Files.createDirectories(user.path(name));
         return awaitMounted(folder, client().start(Sandbox.LAUNCHER,
                 Stream.concat(Stream.of("mount", BUCKET, folder.toString()), Stream.of(flags)).toArray(String[]::new)));

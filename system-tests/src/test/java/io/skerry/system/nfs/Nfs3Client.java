@@ -16,7 +16,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 /** NFSv3 and MOUNT with the numbers of RFC 1813. It checks that each reply ends where it should. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Nfs3Client(RpcClient rpc) {
-    static final int NFS = 100_003;
+    public static final int NFS = 100_003;
     static final int MOUNT = 100_005;
     static final int PERM = 1;
     public static final int NOENT = 2;
@@ -143,7 +143,7 @@ public record Nfs3Client(RpcClient rpc) {
         return make(8, directory, name, out -> write(out.writeInt(1), attributes));
     }
 
-    Created createUnchecked(byte[] directory, String name, NewAttributes attributes) {
+    public Created createUnchecked(byte[] directory, String name, NewAttributes attributes) {
         return make(8, directory, name, out -> write(out.writeInt(0), attributes));
     }
 
@@ -238,7 +238,7 @@ public record Nfs3Client(RpcClient rpc) {
         return new String(in.readOpaque(XdrReader.UNLIMITED), UTF_8);
     }
 
-    static XdrWriter write(XdrWriter out, NewAttributes attributes) {
+    public static XdrWriter write(XdrWriter out, NewAttributes attributes) {
         for (Integer value : new Integer[]{attributes.mode(), attributes.uid(), attributes.gid()}) {
             out.writeBoolean(value != null);
             if (value != null) {

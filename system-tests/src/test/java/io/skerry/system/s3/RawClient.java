@@ -51,8 +51,12 @@ public final class RawClient implements AutoCloseable {
     }
 
     public RawClient(InetSocketAddress address, Credentials key) throws IOException {
+        this(new Socket(address.getAddress(), address.getPort()), key);
+    }
+
+    public RawClient(Socket socket, Credentials key) throws IOException {
         this.key = key;
-        socket = new Socket(address.getAddress(), address.getPort());
+        this.socket = socket;
         socket.setSoTimeout(60_000);
         socket.setTcpNoDelay(true);
         in = new BufferedInputStream(socket.getInputStream());
@@ -90,7 +94,7 @@ public final class RawClient implements AutoCloseable {
         return reply();
     }
 
-    void sendHead(String request, long length, String... extraHeaders) throws IOException {
+    public void sendHead(String request, long length, String... extraHeaders) throws IOException {
         sendHead(request, length, "s3", null, extraHeaders);
     }
 
@@ -128,7 +132,7 @@ public final class RawClient implements AutoCloseable {
         return HexFormat.of().formatHex(hmac(signingKey, text));
     }
 
-    void send(String text) throws IOException {
+    public void send(String text) throws IOException {
         socket.getOutputStream().write(text.getBytes(UTF_8));
     }
 
@@ -136,12 +140,12 @@ public final class RawClient implements AutoCloseable {
         socket.shutdownOutput();
     }
 
-    Reply reply() throws IOException {
+    public Reply reply() throws IOException {
         return reply(true);
     }
 
     /** A body that the server cuts short is returned as far as it came. */
-    Reply reply(boolean withBody) throws IOException {
+    public Reply reply(boolean withBody) throws IOException {
         int status = Integer.parseInt(line().substring(9, 12));
         Map<String, String> headers = new HashMap<>();
         for (String line = line(); !line.isEmpty(); line = line()) {

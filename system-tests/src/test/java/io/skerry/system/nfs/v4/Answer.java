@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A compound's status, and the results of the operations that succeeded. */
-record Answer(NfsStatus status, List<Object> results) {
+public record Answer(NfsStatus status, List<Object> results) {
     static Answer read(XdrReader in, List<Op<?>> operations) {
         NfsStatus status = statusOf(in.readInt());
         in.skipOpaque(0);
@@ -32,7 +32,7 @@ record Answer(NfsStatus status, List<Object> results) {
 
     /** Of a compound that must have succeeded. */
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    <T> T result(int index) {
+    public <T> T result(int index) {
         assertThat(status).isEqualTo(NfsStatus.OK);
         return (T) results.get(index);
     }

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A version 4.2 client that uses slot 0 of one session. */
-final class Mount implements AutoCloseable {
+public final class Mount implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent")
-    record Opened(byte[] handle, Stateid id) {}
+    public record Opened(byte[] handle, Stateid id) {}
 
     private final String name;
     private long incarnation = 1;
@@ -23,7 +23,7 @@ final class Mount implements AutoCloseable {
     private int uid;
 
     /** It has nothing to reclaim. */
-    Mount(String name, Wire wire) {
+    public Mount(String name, Wire wire) {
         this.name = name;
         this.wire = wire;
         introduce();
@@ -34,11 +34,11 @@ final class Mount implements AutoCloseable {
         return wire;
     }
 
-    Op.Exchanged record() {
+    public Op.Exchanged record() {
         return record;
     }
 
-    SessionId session() {
+    public SessionId session() {
         return session;
     }
 
@@ -54,7 +54,13 @@ final class Mount implements AutoCloseable {
         introduce();
     }
 
-    void reboot() {
+    /** Goes on with its session over another connection. */
+    public void reconnect(Wire next) {
+        wire.close();
+        wire = next;
+    }
+
+    public void reboot() {
         incarnation++;
         introduce();
         completeReclaim();
@@ -65,7 +71,7 @@ final class Mount implements AutoCloseable {
     }
 
     /** Result 0 is that of the SEQUENCE. */
-    Answer send(Op<?>... operations) {
+    public Answer send(Op<?>... operations) {
         List<Op<?>> all = new ArrayList<>(List.of(operations));
         all.addFirst(Op.sequence(session, 0, sequence + 1, false));
         Answer answer = wire.send(2, uid, all);
@@ -73,23 +79,23 @@ final class Mount implements AutoCloseable {
         return answer;
     }
 
-    <T> T run(byte[] handle, Op<T> operation) {
+    public <T> T run(byte[] handle, Op<T> operation) {
         return send(Op.put(handle), operation).result(2);
     }
 
-    NfsStatus attempt(byte[] handle, Op<?> operation) {
+    public NfsStatus attempt(byte[] handle, Op<?> operation) {
         return send(Op.put(handle), operation).status();
     }
 
-    byte[] rootOf(String bucket) {
+    public byte[] rootOf(String bucket) {
         return send(Op.putRoot(), Op.lookup(bucket), Op.getHandle()).result(3);
     }
 
-    Opened open(byte[] directory, String file) {
+    public Opened open(byte[] directory, String file) {
         return open(directory, Op.open(file, Op.BOTH, 0, 0666));
     }
 
-    Opened open(byte[] directory, Op<Stateid> open) {
+    public Opened open(byte[] directory, Op<Stateid> open) {
         Answer answer = send(Op.put(directory), open, Op.getHandle());
         return new Opened(answer.result(3), answer.result(2));
     }

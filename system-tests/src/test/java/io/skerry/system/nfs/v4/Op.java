@@ -19,29 +19,29 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** An operation, with the way to read its result. */
-record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> result) {
+public record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> result) {
     static final int READ = 1;
-    static final int WRITE = 2;
-    static final int BOTH = 3;
+    public static final int WRITE = 2;
+    public static final int BOTH = 3;
     static final long ALL = -1;
     static final int FLEX_FILES = 4;
     static final int CALLBACK_PROGRAM = 0x4000_0000;
 
-    record Exchanged(long client, int sequence, boolean isConfirmed, String owner, String scope) {}
+    public record Exchanged(long client, int sequence, boolean isConfirmed, String owner, String scope) {}
 
     @SuppressWarnings("ArrayRecordComponent")
-    record Granted(Stateid id, byte[] device, byte[] handle, int flags) {}
+    public record Granted(Stateid id, byte[] device, byte[] handle, int flags) {}
 
     static byte[] encode(List<Op<?>> operations) {
         return Wire.encode(out -> operations.forEach(each -> each.arguments.accept(out.writeInt(each.code))));
     }
 
     /** One whose result is only its status, or is not expected. */
-    static Op<Boolean> of(int code, Consumer<XdrWriter> arguments) {
+    public static Op<Boolean> of(int code, Consumer<XdrWriter> arguments) {
         return new Op<>(code, arguments, _ -> true);
     }
 
-    static Op<Exchanged> exchangeId(String owner, long incarnation) {
+    public static Op<Exchanged> exchangeId(String owner, long incarnation) {
         return new Op<>(42, out -> out.writeLong(incarnation).writeString(owner).writeInt(0).writeInt(0).writeInt(0),
                 in -> {
                     long client = in.readLong();
@@ -54,7 +54,7 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
                 });
     }
 
-    static Op<SessionId> createSession(long client, int sequence) {
+    public static Op<SessionId> createSession(long client, int sequence) {
         Channel channel = new Channel(2 << 20, 2 << 20, 8192, 1000, 1000);
         return new Op<>(43, out -> {
             channel.write(out.writeLong(client).writeInt(sequence).writeInt(0));
@@ -125,7 +125,7 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
         return new Op<>(6, out -> out.writeInt(2).writeString(name).writeLong(0), in -> hex(in, 24));
     }
 
-    static Op<String> remove(String name) {
+    public static Op<String> remove(String name) {
         return new Op<>(28, out -> out.writeString(name), in -> hex(in, 20));
     }
 
@@ -147,7 +147,7 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
     }
 
     /** Creates the file with a mode, unless it exists. */
-    static Op<Stateid> open(String name, int access, int deny, int mode) {
+    public static Op<Stateid> open(String name, int access, int deny, int mode) {
         return open(access, deny, out -> {
             writeBit(33, out.writeInt(1).writeInt(0));
             out.writeInt(4).writeInt(mode).writeInt(0).writeString(name);
@@ -162,30 +162,30 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
         return new Op<>(21, out -> with(open, out).writeInt(0).writeInt(access).writeInt(deny), Stateid::read);
     }
 
-    static Op<Stateid> close(Stateid open) {
+    public static Op<Stateid> close(Stateid open) {
         return new Op<>(4, out -> open.write(out.writeInt(0)), Stateid::read);
     }
 
-    static Op<Stateid> lock(Stateid open, long offset, long length, boolean isReclaim) {
+    public static Op<Stateid> lock(Stateid open, long offset, long length, boolean isReclaim) {
         return new Op<>(12, out -> with(open, out.writeInt(WRITE).writeBoolean(isReclaim).writeLong(offset)
                 .writeLong(length).writeBoolean(true).writeInt(0)).writeInt(0).writeLong(0).writeString("locker"),
                 Stateid::read);
     }
 
-    static Op<Stateid> unlock(Stateid locks, long offset, long length) {
+    public static Op<Stateid> unlock(Stateid locks, long offset, long length) {
         return new Op<>(14, out -> with(locks, out.writeInt(WRITE).writeInt(0)).writeLong(offset).writeLong(length),
                 Stateid::read);
     }
 
-    static Op<Boolean> free(Stateid id) {
+    public static Op<Boolean> free(Stateid id) {
         return of(45, id::write);
     }
 
-    static Op<String> write(Stateid id, long offset, String text) {
+    public static Op<String> write(Stateid id, long offset, String text) {
         return new Op<>(38, out -> with(id, out).writeLong(offset).writeInt(2).writeString(text), in -> hex(in, 16));
     }
 
-    static Op<String> read(Stateid id, long offset, int count) {
+    public static Op<String> read(Stateid id, long offset, int count) {
         return new Op<>(25, out -> with(id, out).writeLong(offset).writeInt(count), in -> {
             in.readBoolean();
             return text(in);
@@ -224,7 +224,7 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
         return of(71, out -> with(to, with(from, out)).writeLong(fromOffset).writeLong(0).writeLong(count));
     }
 
-    static Op<Granted> getLayout(Stateid id, int mode) {
+    public static Op<Granted> getLayout(Stateid id, int mode) {
         return new Op<>(50, out -> with(id, out.writeBoolean(false).writeInt(FLEX_FILES).writeInt(mode).writeLong(0)
                 .writeLong(ALL).writeLong(1)).writeInt(4096), in -> {
                     in.readBoolean();
@@ -241,7 +241,7 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
                 });
     }
 
-    static Op<InetSocketAddress> getDevice(byte[] device) {
+    public static Op<InetSocketAddress> getDevice(byte[] device) {
         return new Op<>(47, out -> out.writeFixed(device).writeInt(FLEX_FILES).writeInt(4096).writeInt(0), in -> {
             in.readInt();
             XdrReader body = in.readNested(4096);
@@ -255,7 +255,7 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
     }
 
     /** With a report that a write failed, unless the status is OK. Says whether some of the layout is left. */
-    static Op<Boolean> returnLayout(Granted layout, NfsStatus error) {
+    public static Op<Boolean> returnLayout(Granted layout, NfsStatus error) {
         byte[] body = Wire.encode(out -> {
             out.writeInt(error == NfsStatus.OK ? 0 : 1);
             if (error != NfsStatus.OK) {
@@ -268,7 +268,7 @@ record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader, T> res
                 in -> in.readBoolean() && Stateid.read(in).version() > 0);
     }
 
-    static Op<Boolean> commitLayout(Granted layout) {
+    public static Op<Boolean> commitLayout(Granted layout) {
         return new Op<>(49,
                 out -> with(layout.id(), out.writeLong(0).writeLong(ALL).writeBoolean(false)).writeBoolean(false)
                         .writeBoolean(false).writeInt(FLEX_FILES).writeInt(0),

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** A connection that makes one call at a time to the NFS program. */
-final class Wire implements AutoCloseable {
+public final class Wire implements AutoCloseable {
     private static final int NFS = 100_003;
     private static final int LAST_FRAGMENT = 1 << 31;
     private static final int PATIENCE_MILLIS = 60_000;
@@ -26,11 +26,11 @@ final class Wire implements AutoCloseable {
     private final Socket socket = new Socket();
     private int xid;
 
-    Wire(InetSocketAddress server) {
+    public Wire(InetSocketAddress server) {
         this(server, "127.0.0.1");
     }
 
-    Wire(InetSocketAddress server, String from) {
+    public Wire(InetSocketAddress server, String from) {
         try {
             socket.bind(new InetSocketAddress(from, 0));
             socket.connect(server);
@@ -84,12 +84,12 @@ final class Wire implements AutoCloseable {
                 encode(out -> out.writeString("").writeInt(minorVersion).writeInt(count).writeFixed(operations)));
     }
 
-    Answer send(int minorVersion, int uid, List<Op<?>> operations) {
+    public Answer send(int minorVersion, int uid, List<Op<?>> operations) {
         return Answer.read(compound(minorVersion, uid, operations.size(), Op.encode(operations)), operations);
     }
 
     /** Version 3's stable WRITE, as a data server gets it. */
-    NfsStatus writeStably(byte[] handle, String text) {
+    public NfsStatus writeStably(byte[] handle, String text) {
         return Answer.statusOf(call(3, 7, 0, encode(out -> out.writeOpaque(handle).writeLong(0).writeInt(text.length())
                 .writeInt(2).writeString(text))).readInt());
     }
