@@ -14,6 +14,7 @@ import io.skerry.s3.protocol.S3Exception;
 import io.skerry.s3.protocol.Text;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -22,7 +23,8 @@ import java.util.Objects;
  * <ul>
  * <li>How a body arrives must make no difference.
  * <li>The fuzzer has no key, so a signed body may be accepted only with the content that was signed.
- * <li>With {@link #FRAMED_HERE} the input is content instead, which is framed and signed here and must come back.
+ * <li>With {@link #FRAMED_HERE} the input is content instead, which is framed and signed here. It must come back,
+ * and be refused once any one byte is changed.
  * </ul>
  */
 public final class ChunkedFuzz {
@@ -67,6 +69,12 @@ public final class ChunkedFuzz {
                     new Body(framedHere ? text : SAMPLE.content(), (flags & TRAILED) != 0 ? SAMPLE.trailer() : null));
         } else if (read != null) {
             assertThat(read.content()).isEqualTo(unframe(text));
+        }
+        if (framedHere && (flags & SIGNED) != 0) {
+            int at = Math.floorMod(Arrays.hashCode(input), sent.length);
+            // One bit would turn a line's end into other white space, which may follow a trailer.
+            sent[at] = (byte) (sent[at] < ' ' ? 'x' : sent[at] ^ 1);
+            assertThat(read(sent, pieceBytes, flags)).as("with byte %d changed", at).isNull();
         }
         return read != null;
     }
