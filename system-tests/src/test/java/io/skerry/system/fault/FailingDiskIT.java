@@ -91,6 +91,11 @@ class FailingDiskIT {
         try (Node node = Node.start(Goods.config(data))) {
             goods.assertIntact(node.root());
             new Watch(node.root()).untilHealthy();
+
+            disk.fail(FaultFs.ALWAYS, "seg$", Op.WRITE, Op.CREATE);
+            new Watch(node.root()).until("the device to be taken out",
+                    status -> !goods.tryAdd(node.root()) && status.problems().toString().contains("keep failing"));
+            goods.assertIntact(node.root());
         }
         System.out.println("FailingDiskIT alone: " + disk.injected() + " faults, " + goods.size() + " objects");
     }
@@ -219,6 +224,13 @@ class FailingDiskIT {
                 status -> status.problems().toString().contains("because a sync failed"));
         goods.assertIntact(cluster.root(0));
         cluster.stop(0);
+
+        // The node starts without a device that cannot be opened.
+        disk.fail(FaultFs.ALWAYS, "^/node0/device/", Op.READ);
+        cluster.restart(0);
+        goods.assertIntact(cluster.root(0));
+        cluster.stop(0);
+        disk.heal();
         cluster.restart(0);
     }
 

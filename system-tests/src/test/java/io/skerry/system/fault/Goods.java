@@ -117,7 +117,7 @@ final class Goods {
 
     /** An election may make a request fail, but damage that peers can make up for may not. */
     void assertIntact(Store store) {
-        for (List<StoreException> failures; !(failures = audit(store)).isEmpty();) {
+        for (List<StoreException> failures = audit(store); !failures.isEmpty(); failures = audit(store)) {
             assertThat(failures).allMatch(failure -> failure.refusal() == Refusal.UNAVAILABLE);
             assertThat(Thread.currentThread().isInterrupted()).as("%s", failures).isFalse();
         }

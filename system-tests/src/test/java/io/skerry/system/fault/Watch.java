@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 
 /** Waits for a store's status, and gives up with what that said last. */
 record Watch(Store store) {
-    private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     ClusterStatus until(String what, Predicate<ClusterStatus> condition) throws InterruptedException {
         long endNanos = System.nanoTime() + PATIENCE.toNanos();
