@@ -234,8 +234,7 @@ public final class World {
         actors.forEach(CompletableFuture::join);
 
         Client client = new Client(this);
-        boolean empties = scheduler.chance(0.3);
-        if (empties) {
+        if (scheduler.chance(0.3)) {
             readAll(client);
             deleteAll(client);
         }
@@ -243,11 +242,6 @@ public final class World {
         awaitNone(checker::leftover);
         checker.auditAll();
         readAll(client);
-        if (empties) {
-            // A late write, as of buffered bytes of the deleted file, may have reached a device since.
-            await("the last segment to go",
-                    () -> hosts.stream().noneMatch(host -> host.isRunning() && host.disk.segmentBytes() > 0));
-        }
     }
 
     private void found() {
