@@ -3,6 +3,7 @@ package io.skerry.server.raft;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.codec.Decoder;
+import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.DiskFile;
 import io.skerry.server.fabric.Message;
@@ -61,7 +62,11 @@ final class CheckpointReceiver {
 
     void serve() {
         Peers peers = site.peers();
-        peers.serve(Calls.CHECKPOINT_BEGIN, (_, request) -> handle(request, this::begin));
+        peers.serve(Calls.CHECKPOINT_BEGIN, (_, request) -> {
+            Encoder hasReplica = new Encoder();
+            handle(request, (group, id, in) -> hasReplica.flag(begin(group, id, in).beside != null));
+            return Message.of(hasReplica);
+        });
         peers.serve(Calls.CHECKPOINT_PIECE, (_, request) -> handle(request,
                 (group, id, in) -> write(group, find(group, id), in, request.parts().getFirst().array())));
         peers.serve(Calls.CHECKPOINT_END, (_, request) -> handle(request, (group, id, in) -> end(group,
@@ -103,13 +108,14 @@ final class CheckpointReceiver {
         }
     }
 
-    private void begin(int group, Id id, Decoder in) throws IOException {
+    private Transfer begin(int group, Id id, Decoder in) throws IOException {
         Transfer transfer = new Transfer(id, in.number(), replicas.working(group));
         requireCurrentSender(transfer);
         transfers.remove(group);
         site.folder(group).discardIncoming();
         site.disk().createDirectories(site.files(group).incomingDatabase());
         transfers.put(group, transfer);
+        return transfer;
     }
 
     private Transfer find(int group, Id id) throws IOException {

@@ -51,9 +51,11 @@ final class CheckpointSender implements AutoCloseable {
         boolean allSent = false;
         try {
             site.ballast().requireRoom();
-            site.peers().ask(node, Calls.CHECKPOINT_BEGIN, Message.of(head().number(term)), PIECE_DEADLINE);
+            boolean hasReplica = site.peers()
+                    .ask(node, Calls.CHECKPOINT_BEGIN, Message.of(head().number(term)), PIECE_DEADLINE).decoder().flag();
             // From here on the node notices if it loses a replica, and the checkpoint knows of all that came before.
-            if (!replica.passesBarrier(null)) {
+            // One that has its replica has forgotten nothing, and a new leader may need it to pass any barrier.
+            if ((!hasReplica || replica.leads()) && !replica.passesBarrier(null)) {
                 throw new IOException("this node no longer leads");
             }
             site.disk().createDirectories(GroupFiles.outgoing(site.dir()));
@@ -105,7 +107,7 @@ final class CheckpointSender implements AutoCloseable {
             long size = file.size();
             long offset = 0;
             do {
-                if (!replica.leads() || replica.term() != term) {
+                if (!replica.isElected() || replica.term() != term) {
                     throw new IOException("this node no longer leads");
                 }
                 int length = (int) Math.min(buffer.length, size - offset);

@@ -196,7 +196,12 @@ final class Replica implements AutoCloseable {
     }
 
     boolean leads() {
-        return !isStopped() && division().getInfo().isLeader() && division().getInfo().isLeaderReady();
+        return isElected() && division().getInfo().isLeaderReady();
+    }
+
+    /** It {@link #leads} once a quorum has also taken its first entry. */
+    boolean isElected() {
+        return !isStopped() && division().getInfo().isLeader();
     }
 
     /**

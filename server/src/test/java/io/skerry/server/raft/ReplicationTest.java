@@ -216,6 +216,25 @@ class ReplicationTest {
     }
 
     @Test
+    void aNewLeaderWhoseOnlyFollowerIsBehindItsLogCatchesItUp() throws Exception {
+        List<Node> nodes = voters.start(3, 3);
+        Node leader = nodes.getFirst();
+        Node behind = nodes.getLast();
+        behind.stop();
+        writeUntilPurged(leader, leader.host.replica(0).nextIndex());
+        long written = leader.count("padded");
+        nodes.get(1).stop();
+        leader.stop();
+
+        // It can commit nothing until the follower has a checkpoint.
+        leader.start();
+        behind.start();
+        await(() -> behind.holds("padded") == written);
+        voters.leader();
+        assertThat(behind.add("a")).isEqualTo(1);
+    }
+
+    @Test
     void aLostReplicaNeverVotesAndIsRemovedAndAddedAfresh() throws Exception {
         List<Node> nodes = voters.start(3, 3);
         Node leader = nodes.get(0);
