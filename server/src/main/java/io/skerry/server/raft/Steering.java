@@ -78,12 +78,12 @@ final class Steering {
         }
     }
 
-    /** Removes a voter that has asked for it, if the rest can do without. */
+    /** Removes a voter that has asked for it, if the rest can do without, and this replica can rebuild it. */
     void release(Id voter) {
         if (stepping.tryLock()) {
             try {
                 Members members = replica.members();
-                if (replica.leads() && isSettled(members)) {
+                if (replica.leads() && isSettled(members) && isSoundEnoughToRelease(voter)) {
                     removeOne(members.voters(), voter::equals);
                 }
             } finally {
@@ -117,6 +117,14 @@ final class Steering {
 
     private static boolean isWilling(Optional<Standing> standing) {
         return standing.filter(Standing::willing).isPresent();
+    }
+
+    /** No node accepts a damaged checkpoint, so the last other copy is given up only once this one has been read. */
+    private boolean isSoundEnoughToRelease(Id voter) {
+        if (!replica.isDamaged() && replica.feeds().size() == 1 && nodesWhose(Feed::isCurrent).contains(voter)) {
+            replica.verify();
+        }
+        return !replica.isDamaged();
     }
 
     private boolean isSettled(Members members) {

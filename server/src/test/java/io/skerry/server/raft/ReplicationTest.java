@@ -287,10 +287,7 @@ class ReplicationTest {
         nodes.getFirst().add("a");
         await(() -> nodes.stream().allMatch(node -> node.holds("a") == 1));
         for (Node node : nodes.subList(0, 2)) {
-            node.host.replica(0).checkpoint();
-            try (Stream<Path> files = Files.list(new GroupFiles(node.dir, 0).database())) {
-                FaultyDisk.flipBit(files.filter(file -> file.toString().endsWith(".sst")).findAny().get(), 10);
-            }
+            damageTable(node);
             node.host.verify(0);
             assertThat(node.host.problems()).singleElement().asString().contains("is damaged", ".sst");
         }
@@ -299,6 +296,24 @@ class ReplicationTest {
         await(() -> nodes.subList(0, 2).stream().noneMatch(node -> node.host.running()));
         voters.steerTo(nodes);
         assertThat(nodes).allMatch(node -> node.host.problems().isEmpty() && node.holds("a") == 1);
+    }
+
+    @Test
+    void aDamagedLeaderKeepsTheVotersThatItCouldNotRebuild() throws Exception {
+        List<Node> nodes = voters.start(2, 2);
+        Node leader = nodes.getFirst();
+        Node follower = nodes.getLast();
+        leader.add("a");
+        await(() -> follower.holds("a") == 1);
+        damageTable(leader);
+        damageTable(follower);
+        follower.host.verify(0);
+
+        await(() -> !follower.host.running() || leader.host.replica(0).isDamaged());
+        long asked = follower.called(Calls.REMOVED);
+        await(() -> !follower.host.running() || follower.called(Calls.REMOVED) > asked + 1);
+        assertThat(follower.host.running()).isTrue();
+        assertThat(leader.host.replica(0).members().voters()).hasSize(2);
     }
 
     @Test
@@ -462,5 +477,12 @@ class ReplicationTest {
         FutureTask<T> task = new FutureTask<>(call);
         Thread.startVirtualThread(task);
         return task;
+    }
+
+    private static void damageTable(Node node) throws IOException {
+        node.host.replica(0).checkpoint();
+        try (Stream<Path> files = Files.list(new GroupFiles(node.dir, 0).database())) {
+            FaultyDisk.flipBit(files.filter(file -> file.toString().endsWith(".sst")).findAny().get(), 10);
+        }
     }
 }
