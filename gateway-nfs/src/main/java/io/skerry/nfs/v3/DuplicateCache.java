@@ -14,20 +14,20 @@ import java.util.zip.CRC32C;
 
 /** Answers a call that arrives again with its first result, so that a REMOVE whose reply was lost does not fail. */
 final class DuplicateCache {
-    /** Covers all the arguments of every procedure but WRITE. */
-    private static final int CHECKED_BYTES = 8 << 10;
-
     private final int capacity;
     /** Bounded by the calls in flight. */
     private final Map<Key, CompletableFuture<byte[]>> running = new HashMap<>();
     private final SequencedMap<Key, byte[]> finished = new LinkedHashMap<>();
 
-    /** It has no port, since a client sends a call again after it has reconnected. */
+    /**
+     * It has no port, since a client sends a call again after it has reconnected. It covers all of a WRITE's bytes,
+     * since a client that restarts may use an xid again, and its write would be acknowledged without being made.
+     */
     record Key(InetAddress client, int xid, int procedure, int uid, int argumentBytes, int checksum) {
         static Key of(RpcCall call, ByteBuffer arguments) {
             int length = arguments.remaining();
             CRC32C checksum = new CRC32C();
-            checksum.update(arguments.slice(arguments.position(), Math.min(length, CHECKED_BYTES)));
+            checksum.update(arguments.slice());
             return new Key(call.connection().remoteAddress().getAddress(), call.xid(), call.procedure(),
                     call.credential().uid(), length, (int) checksum.getValue());
         }

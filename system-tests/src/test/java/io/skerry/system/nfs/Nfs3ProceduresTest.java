@@ -279,6 +279,20 @@ class Nfs3ProceduresTest extends Nfs3Fixture {
     }
 
     @Test
+    void aWriteOfOtherBytesIsNoCopyWhateverItsXid() throws IOException {
+        byte[] file = nfs.create(root, "file", 0644).handle();
+        byte[] bytes = noise(16 << 10);
+        byte[] write = nfs.rpc().encode(NFS, 3, 7,
+                out -> out.writeOpaque(file).writeLong(0).writeInt(bytes.length).writeInt(UNSTABLE).writeOpaque(bytes));
+        assertThat(words(nfs.rpc().exchange(write).results())).startsWith(0);
+        write[write.length - 1]++;
+        bytes[bytes.length - 1]++;
+
+        assertThat(words(nfs.rpc().exchange(write).results())).startsWith(0);
+        assertThat(nfs.read(file, 0, bytes.length).bytes()).isEqualTo(bytes);
+    }
+
+    @Test
     void aLayoutsHandleMovesDataWhateverTheModeAndDoesNothingElse() {
         Created created = nfs.create(root, "file", 0600);
         long inode = created.file().inode();
