@@ -179,7 +179,10 @@ final class Appender {
 
     private StoreException failed(IOException cause, long wantedBytes) {
         StoreException refusal = space.refusalFor(cause, wantedBytes);
-        if (refusal.refusal() != Refusal.OUT_OF_SPACE && ++failuresInARow >= MAX_FAILURES_IN_A_ROW) {
+        // A lack of space or of descriptors passes, and says nothing about the disk.
+        boolean isShortage = refusal.refusal() == Refusal.OUT_OF_SPACE
+                || String.valueOf(cause.getMessage()).contains("Too many open files");
+        if (!isShortage && ++failuresInARow >= MAX_FAILURES_IN_A_ROW) {
             sync.fail("its writes keep failing", cause);
         }
         return refusal;

@@ -126,6 +126,25 @@ class DeviceTest extends RigTest {
     }
 
     @Test
+    void writesThatKeepFailingEndServiceUnlessDescriptorsRanOut() throws IOException {
+        rig.open();
+        Piece before = rig.write(700_000);
+        rig.disk.failCreates("Too many open files");
+        for (int tries = 0; tries < 5; tries++) {
+            Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(700_000));
+        }
+        rig.disk.failCreates(null);
+        rig.assertReadable(List.of(before, rig.write(700_000)));
+
+        rig.disk.failCreates("Input/output error");
+        for (int tries = 0; tries < 3; tries++) {
+            assertThat(rig.device.isInService()).isTrue();
+            Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(700_000));
+        }
+        assertThat(rig.device.isInService()).isFalse();
+    }
+
+    @Test
     void whatAFailedSyncLeftInThePageCacheIsDurableOnceAdopted() throws IOException {
         rig.open();
         rig.disk.failNextSync();

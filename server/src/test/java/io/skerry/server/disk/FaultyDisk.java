@@ -37,6 +37,7 @@ public final class FaultyDisk implements Disk {
     private long callsUntilCut = Long.MAX_VALUE;
     private boolean failNextSync;
     private boolean ignoreSyncs;
+    private @Nullable String createFailure;
     private @Nullable HeldSync nextHold;
     private long capacityBytes = Long.MAX_VALUE;
     private boolean hideCapacity;
@@ -82,6 +83,11 @@ public final class FaultyDisk implements Disk {
     /** The next sync of a file fails. Like Linux, later ones then succeed without writing what that one held. */
     public synchronized void failNextSync() {
         failNextSync = true;
+    }
+
+    /** No file can be created, for this reason, until it is null again. */
+    public synchronized void failCreates(@Nullable String reason) {
+        createFailure = reason;
     }
 
     /** Syncs of files succeed and do nothing: a test of durability must then fail. */
@@ -144,6 +150,9 @@ public final class FaultyDisk implements Disk {
     @Override
     public synchronized DiskFile create(Path file) throws IOException {
         beforeChange();
+        if (createFailure != null) {
+            throw new IOException(file + ": " + createFailure);
+        }
         LOCAL.create(file).close();
         Inode inode = inodeAt(file);
         unsyncedNames.add(new NameChange(null, file.toAbsolutePath(), inode, null));
