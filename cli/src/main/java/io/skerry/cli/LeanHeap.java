@@ -13,7 +13,6 @@ final class LeanHeap {
     private static final long LEAST_THRESHOLD_BYTES = 224 << 20;
 
     private final MemoryPoolMXBean old;
-    private long thresholdBytes = LEAST_THRESHOLD_BYTES;
 
     private LeanHeap(MemoryPoolMXBean old) {
         this.old = old;
@@ -32,9 +31,10 @@ final class LeanHeap {
     }
 
     private synchronized void afterCollection() {
-        if (old.getUsage().getUsed() > thresholdBytes) {
+        // Whoever began the last full collection: after an overload, the JVM may reach its limit before this threshold.
+        long survivedBytes = old.getCollectionUsage().getUsed();
+        if (old.getUsage().getUsed() > Math.max(LEAST_THRESHOLD_BYTES, survivedBytes * 3 / 2)) {
             System.gc();
-            thresholdBytes = Math.max(LEAST_THRESHOLD_BYTES, old.getUsage().getUsed() * 3 / 2);
         }
     }
 }
