@@ -25,7 +25,8 @@ public interface Contents {
     /**
      * Makes this node's buffered writes to a file durable. A write is safe only if a later commit returns the verifier
      * that it did; otherwise the caller must send it again. The verifier changes when a node restarts, and when it
-     * drops bytes that another node has written over since they were buffered. Compare only those of one file.
+     * drops bytes that another node has written over since they were buffered. A failure may leave the start of a write
+     * done. Compare only those of one file.
      */
     Written commit(long inode);
 

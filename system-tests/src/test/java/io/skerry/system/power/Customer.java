@@ -29,10 +29,7 @@ import io.skerry.api.file.User;
 import io.skerry.api.file.Volume;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -57,6 +54,7 @@ final class Customer {
     private static final String TENANT = "tenant";
     private static final String ACCESS_KEYS = "access keys";
     private static final String BUCKET = "bucket ";
+    private static final String WRITE = "write ";
     private static final String OBJECT = "object ";
     /** Its value is the MD5s of its parts, with spaces. */
     private static final String UPLOAD = "upload ";
@@ -113,6 +111,9 @@ final class Customer {
     /** Reads everything. It is as acknowledged, with or without the whole of the unknown change, and must stay so. */
     void audit(Store store) throws IOException {
         Map<String, String> seen = read(store);
+        if (unknown != null && unknown.what().startsWith(WRITE)) {
+            allowStartOfWrite(OBJECT + unknown.what().substring(WRITE.length()), seen);
+        }
         if (unknown == null || !seen.equals(unknown.after())) {
             assertThat(differences(facts, seen)).as("what %s finds changed, with %s unknown", name,
                     unknown == null ? "nothing" : unknown.what()).isEmpty();
@@ -120,6 +121,19 @@ final class Customer {
         facts = seen;
         unknown = unknown != null && unknown.mayLandLate() ? unknown : null;
         bodies.keySet().removeIf(md5 -> facts.values().stream().noneMatch(fact -> fact.contains(md5)));
+    }
+
+    /** Unlike an object, a file that is changed in place may be left with the start of an uncommitted write. */
+    private void allowStartOfWrite(String file, Map<String, String> seen) {
+        byte[] old = bodies.get(facts.get(file));
+        byte[] found = bodies.get(seen.get(file));
+        if (found != null && found.length == old.length && !Arrays.equals(found, old)) {
+            int end = Arrays.mismatch(found, bodies.get(unknown.after().get(file)));
+            if (end >= 0 && Arrays.equals(found, end, old.length, old, end, old.length)) {
+                System.err.println(name + " finds the start of a write in " + file + ", up to byte " + end);
+                facts.put(file, seen.get(file));
+            }
+        }
     }
 
     private static List<String> differences(Map<String, String> due, Map<String, String> seen) {
@@ -139,9 +153,9 @@ final class Customer {
         if (seen.containsKey(BUCKET + name)) {
             for (ObjectInfo object : store.objects().list(name, ListQuery.ALL).entries()) {
                 try (ObjectReader reader = store.objects().open(name, object.key())) {
-                    MessageDigest md5 = Digests.md5();
-                    reader.transferTo(0, object.size(), new DigestOutputStream(OutputStream.nullOutputStream(), md5));
-                    seen.put(OBJECT + object.key(), HexFormat.of().formatHex(md5.digest()));
+                    ByteArrayOutputStream bytes = new ByteArrayOutputStream((int) object.size());
+                    reader.transferTo(0, object.size(), bytes);
+                    seen.put(OBJECT + object.key(), remember(bytes.toByteArray()));
                 }
             }
             for (UploadInfo upload : store.uploads().list(name, ListQuery.ALL, "").entries()) {
@@ -250,7 +264,7 @@ final class Customer {
         int offset = random.nextInt(Math.min(old.length + 1000, 40_000));
         byte[] patched = Arrays.copyOf(old, Math.max(old.length, offset + patch.length));
         System.arraycopy(patch, 0, patched, offset, patch.length);
-        return change("write " + file, store -> {
+        return change(WRITE + file, store -> {
             Volume volume = store.files(name);
             long inode = volume.directories().lookup(User.ROOT, Volume.ROOT, file).inode();
             long verifier = volume.contents().write(User.ROOT, inode, offset, ByteBuffer.wrap(patch), Contents.UNFENCED)
