@@ -26,13 +26,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The objects that a store has acknowledged, and so must have. */
 final class Goods {
@@ -41,8 +41,8 @@ final class Goods {
 
     private final List<String> buckets;
     private final Map<Name, Content> stored = new LinkedHashMap<>();
-    /** Their write failed, and may have happened. */
-    private final Set<Name> doubtful = new HashSet<>();
+    /** The writes that have failed since a key's last acknowledged one, and may have happened. */
+    private final Map<Name, List<Content>> doubtful = new HashMap<>();
     private int writes;
 
     private record Name(String bucket, String key) {}
@@ -88,8 +88,7 @@ final class Goods {
             return true;
         } catch (StoreException e) {
             assertThat(e.refusal()).as("%s", e).isIn(Refusal.UNAVAILABLE, Refusal.BUSY);
-            stored.remove(name);
-            doubtful.add(name);
+            doubtful.computeIfAbsent(name, _ -> new ArrayList<>()).add(content);
             return false;
         }
     }
@@ -107,11 +106,11 @@ final class Goods {
         List<StoreException> failures = new ArrayList<>();
         for (String bucket : buckets) {
             attempt(failures, () -> assertThat(store.objects().list(bucket, ListQuery.ALL).entries().stream()
-                    .map(object -> new Name(bucket, object.key())).filter(name -> !doubtful.contains(name)))
+                    .map(object -> new Name(bucket, object.key())).filter(this::isDue))
                     .containsExactlyInAnyOrderElementsOf(
                             stored.keySet().stream().filter(name -> name.bucket().equals(bucket)).toList()));
         }
-        stored.forEach((name, content) -> attempt(failures, () -> read(store, name, content.bytes())));
+        stored.forEach((name, content) -> attempt(failures, () -> read(store, name, content)));
         return failures;
     }
 
@@ -127,18 +126,23 @@ final class Goods {
         return stored.size();
     }
 
-    /** Also what came before an error must be right. */
-    private static void read(Store store, Name name, byte[] expected) {
+    private boolean isDue(Name name) {
+        return stored.containsKey(name) || !doubtful.containsKey(name);
+    }
+
+    /** Also what came before an error must be right. The writes of one key all have one size. */
+    private void read(Store store, Name name, Content acknowledged) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try (ObjectReader reader = store.objects().open(name.bucket(), name.key())) {
-            assertThat(reader.info().size()).as("the size of %s", name).isEqualTo(expected.length);
-            reader.transferTo(0, expected.length, out);
-            assertThat(out.size()).isEqualTo(expected.length);
+            assertThat(reader.info().size()).as("the size of %s", name).isEqualTo(acknowledged.size());
+            reader.transferTo(0, acknowledged.size(), out);
+            assertThat(out.size()).isEqualTo(acknowledged.size());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            assertThat(Arrays.mismatch(out.toByteArray(), expected)).as("the first wrong byte of %s", name)
-                    .isIn(-1, out.size());
+            assertThat(Stream.concat(Stream.of(acknowledged), doubtful.getOrDefault(name, List.of()).stream())
+                    .map(content -> Arrays.mismatch(out.toByteArray(), content.bytes())))
+                    .as("the first wrong byte of %s", name).containsAnyOf(-1, out.size());
         }
     }
 
