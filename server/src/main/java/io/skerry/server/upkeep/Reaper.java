@@ -194,7 +194,8 @@ final class Reaper {
 
     private void purge(Item<Progress> bucket) {
         if (bucket.row().state().isDeleted() && !bucket.progress().announced) {
-            BucketRecord unfreed = bucket.state().bucket(bucket.id());
+            // An older copy may not show the bucket yet, and once it is purged nothing would come back for its name.
+            BucketRecord unfreed = catalog.cluster().mirror().latest().bucket(bucket.id());
             if (unfreed != null) {
                 catalog.settle(unfreed);
             }

@@ -36,6 +36,26 @@ public final class MemoryRows implements MutableRows {
         return Collections.unmodifiableNavigableMap(rows);
     }
 
+    /** The rows themselves, for a reader during whose turn nothing changes them. */
+    public Snapshot asSnapshot(Runnable onClose) {
+        return new Snapshot() {
+            @Override
+            public byte[] get(byte[] key) {
+                return MemoryRows.this.get(key);
+            }
+
+            @Override
+            public Cursor scan(byte[] from, byte[] until) {
+                return MemoryRows.this.scan(from, until);
+            }
+
+            @Override
+            public void close() {
+                onClose.run();
+            }
+        };
+    }
+
     @Override
     public Cursor scan(byte[] from, byte[] until) {
         return new Cursor() {

@@ -5,7 +5,6 @@ import io.skerry.api.StoreException;
 import io.skerry.server.control.ControlCommand;
 import io.skerry.server.control.ControlMachine;
 import io.skerry.server.control.GroupRecord;
-import io.skerry.server.kv.Cursor;
 import io.skerry.server.kv.MemoryRows;
 import io.skerry.server.kv.MutableRows;
 import io.skerry.server.kv.Rows;
@@ -229,22 +228,7 @@ final class ModelGroup {
             if (!host.equals(leader)) {
                 throw noQuorum();
             }
-            return new Snapshot() {
-                @Override
-                public byte[] get(byte[] key) {
-                    return rows.get(key);
-                }
-
-                @Override
-                public Cursor scan(byte[] from, byte[] until) {
-                    return rows.scan(from, until);
-                }
-
-                @Override
-                public void close() {
-                    scheduler.sleep(world.network.delayNanos());
-                }
-            };
+            return rows.asSnapshot(() -> scheduler.sleep(world.network.delayNanos()));
         }
 
         @Override

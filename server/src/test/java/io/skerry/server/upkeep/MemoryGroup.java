@@ -17,9 +17,15 @@ final class MemoryGroup implements Group {
     private final Machine machine;
     private final MemoryRows rows = new MemoryRows();
     private boolean failNextRead;
+    private boolean leads;
 
     MemoryGroup(Machine machine) {
         this.machine = machine;
+    }
+
+    /** For a test of one thread, since its snapshots are the rows themselves. */
+    void lead() {
+        leads = true;
     }
 
     synchronized void failNextRead() {
@@ -51,12 +57,15 @@ final class MemoryGroup implements Group {
 
     @Override
     public boolean leads() {
-        return false;
+        return leads;
     }
 
     @Override
     public Snapshot readAsLeader() {
-        throw new StoreException(Refusal.UNAVAILABLE, "This node does not lead");
+        if (!leads) {
+            throw new StoreException(Refusal.UNAVAILABLE, "This node does not lead");
+        }
+        return rows.asSnapshot(() -> {});
     }
 
     @Override
