@@ -49,7 +49,7 @@ class ChurnIT extends FuseTest {
 
     private static final long MIB = 1 << 20;
     /** A Raft log's open segment is on the heap, where its 4 MiB take several times as much before they are dropped. */
-    private static final long HEAP_SLACK = 32 * MIB;
+    private static final long HEAP_SLACK = 24 * MIB;
     /** Netty's pools grow in steps of 4 MiB. */
     private static final long DIRECT_SLACK = 12 * MIB;
     /** RocksDB's write buffers fill and are flushed. */
@@ -166,7 +166,7 @@ class ChurnIT extends FuseTest {
                         .as("more of %s in %s", name, node)
                         .isLessThan(INSTANCE_SLACK + ARRIVALS * OBJECTS_OF_AN_ARRIVAL.getOrDefault(name, 0)));
         if (MINUTES > 0) { // the short form ends before the caches are full
-            assertThat(growth.applyAsLong(Footprint::heapBytes)).as("more heap in %s", node).isLessThan(HEAP_SLACK);
+            assertThat(growth.applyAsLong(Footprint::uncachedHeapBytes)).as("more heap in %s", node).isLessThan(HEAP_SLACK);
             assertThat(growth.applyAsLong(Footprint::residentBytes)).as("more resident memory in %s", node)
                     .isLessThan(RESIDENT_SLACK);
         }

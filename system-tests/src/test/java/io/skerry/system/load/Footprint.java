@@ -60,6 +60,11 @@ record Footprint(long heapBytes, long directBytes, long residentBytes, long thre
                 .filteredOn(Pattern.compile("LEAK|OutOf\\w*Memory|Too many open files").asPredicate()).isEmpty();
     }
 
+    /** Without the cache of files, which may take a whole run to fill. Each of its entries has one frame. */
+    long uncachedHeapBytes() {
+        return heapBytes - (instancesOf(".*FrameCache\\$Name") << 16);
+    }
+
     /** The entries of all maps, sets and linked queues, less those of the caches whose size swings or grows for long. */
     long entries() {
         return instancesOf("java\\.util\\..*\\$(Node|Entry)") - instancesOf(CACHED)
@@ -84,8 +89,8 @@ record Footprint(long heapBytes, long directBytes, long residentBytes, long thre
 
     @Override
     public String toString() {
-        return "heap %.1f MiB, direct %.1f MiB, resident %d MiB, %d threads, %d descriptors, %d entries"
-                .formatted(heapBytes / 1048576.0, directBytes / 1048576.0, residentBytes >> 20, threads, descriptors,
+        return "heap %.1f MiB (%.1f uncached), direct %.1f MiB, resident %d MiB, %d threads, %d descriptors, %d entries"
+                .formatted(heapBytes / 1048576.0, uncachedHeapBytes() / 1048576.0, directBytes / 1048576.0, residentBytes >> 20, threads, descriptors,
                         entries());
     }
 
