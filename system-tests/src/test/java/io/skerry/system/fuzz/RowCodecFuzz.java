@@ -29,7 +29,7 @@ public final class RowCodecFuzz extends CodecFuzz {
         for (Map.Entry<String, Path> file : Classes.in("io.skerry.server").entrySet()) {
             // Loading a class has it instrumented, which is slow.
             if (Files.readString(file.getValue(), ISO_8859_1).contains("codec/Decoder")
-                    && !file.getKey().matches(".*(Test|Fuzz|[.]codec[.]).*")) {
+                    && !file.getValue().toString().contains("/test-classes/") && !file.getKey().contains(".codec.")) {
                 addReadersOf(Class.forName(file.getKey(), false, getClass().getClassLoader()));
             }
         }

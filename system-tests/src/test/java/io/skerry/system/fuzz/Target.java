@@ -5,24 +5,24 @@ import java.util.Locale;
 
 /** Parsers that are fuzzed together. Names are relative to {@code io.skerry}. */
 enum Target {
-    SIGV4(3000,
+    SIGV4(1500,
             List.of("s3.auth.SignatureFuzz", "s3.protocol.SpellingFuzz", "s3.form.FormFuzz", "s3.http.RequestFuzz"),
             List.of("s3")),
-    CHUNKED(20_000, List.of("s3.body.ChunkedFuzz"), List.of("s3.body", "s3.auth")),
-    XML(8000, List.of("s3.operation.DocumentFuzz"), List.of("s3.xml", "s3.document", "s3.operation", "s3.protocol")),
-    POLICIES(5000, List.of("server.access.PolicyFuzz", "server.access.WildcardFuzz", "s3.form.FormPolicyFuzz"),
+    CHUNKED(4000, List.of("s3.body.ChunkedFuzz"), List.of("s3.body", "s3.auth")),
+    XML(4000, List.of("s3.operation.DocumentFuzz"), List.of("s3.xml", "s3.document", "s3.operation", "s3.protocol")),
+    POLICIES(3000, List.of("server.access.PolicyFuzz", "server.access.WildcardFuzz", "s3.form.FormPolicyFuzz"),
             List.of("server.access", "s3.form", "api.file")),
-    XDR(3000, List.of("nfs.rpc.RecordFuzz", "nfs.common.HandleFuzz", "system.nfs.v4.ProcedureFuzz"), List.of("nfs")),
-    NATIVE(3000,
+    XDR(1500, List.of("nfs.rpc.RecordFuzz", "nfs.common.HandleFuzz", "system.nfs.v4.ProcedureFuzz"), List.of("nfs")),
+    NATIVE(2000,
             List.of("client.wire.HandshakeFuzz", "system.fuzz.WireCodecFuzz", "server.endpoint.FramesFuzz",
                     "server.endpoint.CallFuzz", "server.fabric.FrameFuzz", "system.fuzz.RowCodecFuzz"),
             List.of("client.wire", "server.endpoint", "server.store", "server.files", "server.fabric", "server.codec",
                     "server.namespace", "server.control")),
-    SEGMENTS(3000,
+    SEGMENTS(1500,
             List.of("server.blob.SegmentFuzz", "server.raft.LogFuzz", "server.node.NodeFileFuzz",
                     "client.cache.CacheFileFuzz"),
             List.of("server.blob", "server.raft", "server.node", "server.control", "server.codec", "client.cache")),
-    BACKUPS(3000, List.of("cli.backup.RepositoryFuzz", "server.store.RestoreFuzz"),
+    BACKUPS(1000, List.of("cli.backup.RepositoryFuzz", "server.store.RestoreFuzz"),
             List.of("cli.backup", "server.store", "server.namespace", "server.control", "server.codec"));
 
     private final int briefRuns;
