@@ -81,7 +81,8 @@ public final class RepositoryFuzz {
         boolean isManifest = name.equals(names.getFirst());
         byte[] content = Arrays.copyOfRange(input, 2, input.length);
         repository.files.putAll(written);
-        repository.files.put(name, isManifest ? manifestOf(content, sealedHere) : sealedHere ? vault.seal(name, content) : content);
+        repository.files.put(name,
+                isManifest ? manifestOf(content, sealedHere) : sealedHere ? vault.seal(name, content) : content);
         try {
             ManifestFile file = ManifestFile.read(repository, manifest.name());
             Restore restore = Arrays.hashCode(input) % INPUTS_TO_A_RESTORE == 0
@@ -90,7 +91,8 @@ public final class RepositoryFuzz {
             restore.verify();
             if (!sealedHere) {
                 assertThat(restore.manifest().encode()).isEqualTo(manifest.encode());
-                assertThat(isManifest || Arrays.equals(content, written.get(name))).as("the file is unchanged").isTrue();
+                assertThat(isManifest || Arrays.equals(content, written.get(name))).as("the file is unchanged")
+                        .isTrue();
             }
             return true;
         } catch (BackupException _) {

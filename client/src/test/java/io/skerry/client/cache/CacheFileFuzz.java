@@ -34,7 +34,8 @@ public final class CacheFileFuzz implements Closeable {
             disk.put(sample.content.block(0), sample.bytes);
         }
         sound = Files.readAllBytes(file);
-        places = IntStream.range(RingHeader.PAGE_BYTES / Long.BYTES, sound.length / Long.BYTES).map(at -> at * Long.BYTES)
+        places = IntStream.range(RingHeader.PAGE_BYTES / Long.BYTES, sound.length / Long.BYTES)
+                .map(at -> at * Long.BYTES)
                 .filter(at -> ByteBuffer.wrap(sound).getLong(at) != 0).toArray();
     }
 

@@ -46,7 +46,8 @@ public final class RecordFuzz {
 
     public List<byte[]> seeds() {
         XdrWriter out = new XdrWriter(Unpooled.buffer());
-        IntStream.of(1, Dispatcher.CALL, Dispatcher.RPC_VERSION, PROGRAM, 1, 1, Credential.AUTH_SYS).forEach(out::writeInt);
+        IntStream.of(1, Dispatcher.CALL, Dispatcher.RPC_VERSION, PROGRAM, 1, 1, Credential.AUTH_SYS)
+                .forEach(out::writeInt);
         int length = out.reserveInt();
         out.writeInt(0).writeString("host").writeInt(1).writeInt(2).writeInt(1).writeInt(3).setLength(length);
         byte[] call = out.writeLong(0).copyFrom(0);
@@ -87,7 +88,8 @@ public final class RecordFuzz {
             while (stream.isReadable()) {
                 ByteBuf read = assembler.receiveBuffer();
                 try {
-                    read.writeBytes(stream, Math.min(readBytes, Math.min(read.writableBytes(), stream.readableBytes())));
+                    read.writeBytes(stream,
+                            Math.min(readBytes, Math.min(read.writableBytes(), stream.readableBytes())));
                     for (var record = assembler.next(read); record != null; record = assembler.next(read)) {
                         records.add(Unpooled.copiedBuffer(record.bytes()));
                         record.bytes().release();

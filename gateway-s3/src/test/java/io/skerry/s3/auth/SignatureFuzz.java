@@ -142,7 +142,8 @@ public final class SignatureFuzz {
     private static String oldPresigned(String method, String path, String query) {
         String expires = Long.toString(AwsExamples.TIME.getEpochSecond() + 60);
         return method + " " + path + "?" + query + "&x-amz-acl=private&AWSAccessKeyId=" + KEY + "&Expires=" + expires
-                + "&Signature=" + Uris.encodeParameter(oldSignature(method, expires, "x-amz-acl:private\n", path, query))
+                + "&Signature="
+                + Uris.encodeParameter(oldSignature(method, expires, "x-amz-acl:private\n", path, query))
                 + "\n" + TYPE + HOST;
     }
 

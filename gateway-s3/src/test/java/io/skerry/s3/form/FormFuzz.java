@@ -72,6 +72,7 @@ public final class FormFuzz {
         for (int at = 0; at < namesAndValues.length; at += 2) {
             form.append(FormTest.part("name=\"" + namesAndValues[at] + "\"", namesAndValues[at + 1]));
         }
-        return (form + FormTest.part("name=file; filename=\"a\\b\"", "one\r\n--edg\r") + "--edge--").getBytes(ISO_8859_1);
+        return (form + FormTest.part("name=file; filename=\"a\\b\"", "one\r\n--edg\r") + "--edge--")
+                .getBytes(ISO_8859_1);
     }
 }

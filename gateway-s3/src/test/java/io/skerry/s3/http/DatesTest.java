@@ -21,7 +21,8 @@ class DatesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"9999-12-31T23:00:00-01:00", "0000-01-01T00:00:00+01:00", "+999999999-12-31T23:00:00-18:00"})
+    @ValueSource(strings = {"9999-12-31T23:00:00-01:00", "0000-01-01T00:00:00+01:00",
+            "+999999999-12-31T23:00:00-18:00"})
     void anOffsetDoesNotCarryATimePastWhatCanBeWritten(String text) {
         assertThat(Dates.parseIso(text)).isNull();
     }

@@ -44,7 +44,8 @@ public final class PolicyFuzz {
                 .of("IpAddress\taws:SourceIp\t10.0.0.0/8", "DateEquals\taws:CurrentTime\t2030-01-02 03:04:05Z",
                         "NumericLessThan\ts3:signatureAge\t1.5", "ForAnyValue:StringLike\ts3:prefix\t1*${aws:userid}")
                 .map(condition -> "Allow\tPrincipal\t*\tAction\ts3:*\tResource\tarn:aws:s3:::b*\t" + condition
-                        + "\tDeny\tNotPrincipal\tother\tNotAction\ts3:Put*\tNotResource\tarn:aws:s3:::b/a*\t" + condition);
+                        + "\tDeny\tNotPrincipal\tother\tNotAction\ts3:Put*\tNotResource\tarn:aws:s3:::b/a*\t"
+                        + condition);
         Stream<String> documents = Stream
                 .concat(conditions,
                         Stream.of("Allow Get*,ListBucket b,b/* to other,OWNER; Deny !GetObject !b/a?/* to !acme",
@@ -77,7 +78,8 @@ public final class PolicyFuzz {
             return text;
         }
         return Samples.document(IntStream.range(0, fields.length / FIELDS)
-                .mapToObj(at -> STATEMENT.formatted((Object[]) Arrays.copyOfRange(fields, at * FIELDS, (at + 1) * FIELDS)))
+                .mapToObj(at -> STATEMENT
+                        .formatted((Object[]) Arrays.copyOfRange(fields, at * FIELDS, (at + 1) * FIELDS)))
                 .collect(Collectors.joining(",")));
     }
 
@@ -87,7 +89,8 @@ public final class PolicyFuzz {
                 StorageClass.STANDARD);
         Ask ask = Ask.of(Action.GET_OBJECT, "a" + value).withVersion(value).giving(given).copying(value)
                 .withQuery(new ListQuery(value, value, "", 1000)).about(new Ask.Existing("acme", null, given.tags()));
-        List<Action> allowed = ACTIONS.stream().filter(action -> access.allows(bucket, ask.withAction(action))).toList();
+        List<Action> allowed = ACTIONS.stream().filter(action -> access.allows(bucket, ask.withAction(action)))
+                .toList();
         var _ = access.mayAssumeRole();
         if (access.mayReadAll(bucket)) {
             assertThat(allowed).contains(Action.GET_OBJECT, Action.LIST_BUCKET);

@@ -15,7 +15,8 @@ public final class WildcardFuzz {
     private static final Pattern TOKEN = Pattern.compile("\\$\\{[^}]*}|.", Pattern.DOTALL);
 
     public List<byte[]> seeds() {
-        return Stream.of("b/*a?c*\nxxa\uD83D\uDE00c", "?/${aws:username}/*\nOWNER/k", "*${*}${aws:PrincipalAccount}\n*acme")
+        return Stream
+                .of("b/*a?c*\nxxa\uD83D\uDE00c", "?/${aws:username}/*\nOWNER/k", "*${*}${aws:PrincipalAccount}\n*acme")
                 .map(text -> text.getBytes(UTF_8)).toList();
     }
 

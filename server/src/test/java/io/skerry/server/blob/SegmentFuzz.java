@@ -52,7 +52,8 @@ public final class SegmentFuzz {
 
     public List<byte[]> seeds() {
         return Stream.of(0, FORGED, CLOSED, FORGED | CLOSED, DEVICE_FILE)
-                .map(flags -> new Encoder().tag(flags).raw(flags == DEVICE_FILE ? deviceFile : segment).toBytes()).toList();
+                .map(flags -> new Encoder().tag(flags).raw(flags == DEVICE_FILE ? deviceFile : segment).toBytes())
+                .toList();
     }
 
     public boolean accepts(byte[] input) throws IOException {

@@ -44,7 +44,8 @@ public final class FramesFuzz implements Closeable {
             channel.pipeline().addLast(new Greeter(shared, new JoiningKey(), false));
         } else {
             framing.widen();
-            channel.pipeline().addLast(new Session(shared, new Credentials("key", "secret"), KEYS.nodeSealing(), channel));
+            channel.pipeline()
+                    .addLast(new Session(shared, new Credentials("key", "secret"), KEYS.nodeSealing(), channel));
             stream = sealed(stream);
         }
         int pieceBytes = 1 + input[0] * input[0];
@@ -67,7 +68,8 @@ public final class FramesFuzz implements Closeable {
         while (frames.isReadable(HEAD_BYTES)) {
             Frame.Kind kind = Frame.Kind.values()[frames.readUnsignedByte() % Frame.Kind.values().length];
             long call = frames.readByte();
-            byte[] payload = ByteBufUtil.getBytes(frames.readSlice(Math.min(frames.readUnsignedByte(), frames.readableBytes())));
+            byte[] payload = ByteBufUtil
+                    .getBytes(frames.readSlice(Math.min(frames.readUnsignedByte(), frames.readableBytes())));
             byte[] frame = new byte[payload.length + Sealing.OVERHEAD_BYTES];
             stream.writeBytes(frame, 0, sealing.seal(kind, call, payload, 0, payload.length, frame, 0));
         }

@@ -36,7 +36,8 @@ class CodecRefusalsTest {
 
     @Test
     void aCountOfPairsAllocatesNothingThatItsBytesDoNotCover() {
-        assertUnreadable("ends early", ValueCodec::readPairs, new Encoder().number(Integer.MAX_VALUE).text("").text(""));
+        assertUnreadable("ends early", ValueCodec::readPairs,
+                new Encoder().number(Integer.MAX_VALUE).text("").text(""));
     }
 
     @Test

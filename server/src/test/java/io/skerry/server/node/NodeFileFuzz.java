@@ -36,7 +36,8 @@ public final class NodeFileFuzz {
         Id node = new Id(1, 2);
         Contact contact = new Contact(node, 1, "host", 2);
         for (ControlCommand command : List.of(
-                KeyHierarchy.random().found(node, node, SECRET, new Credentials("root", "secret"), false, Instant.EPOCH),
+                KeyHierarchy.random().found(node, node, SECRET, new Credentials("root", "secret"), false,
+                        Instant.EPOCH),
                 new ControlCommand.Register(contact, "host:1", "zone",
                         List.of(new DeviceRecord(0, node, "path", DeviceClass.FAST, 99, true))))) {
             new ControlMachine().apply(ControlMachine.SCOPE, command.encode(), rows);

@@ -33,7 +33,6 @@ public final class LogFuzz {
     private static final int HEADER_BYTES = 8;
     private static final int APPLIED = 1;
     private static final int ENTRIES = 4;
-    
 
     private final GroupFiles files;
     private final Path open;
@@ -93,9 +92,11 @@ public final class LogFuzz {
     }
 
     private static LogEntryProto entry(int index) {
-        Entry entry = new Entry(index - 1, new Session(new Id(1, 2), 1), 0, List.of(new Entry.Command(1, 2, new byte[3])));
+        Entry entry = new Entry(index - 1, new Session(new Id(1, 2), 1), 0,
+                List.of(new Entry.Command(1, 2, new byte[3])));
         return LogEntryProto.newBuilder().setTerm(1).setIndex(index)
-                .setStateMachineLogEntry(StateMachineLogEntryProto.newBuilder().setLogData(ByteString.copyFrom(entry.encode())))
+                .setStateMachineLogEntry(
+                        StateMachineLogEntryProto.newBuilder().setLogData(ByteString.copyFrom(entry.encode())))
                 .build();
     }
 

@@ -87,8 +87,9 @@ public final class RestoreFuzz {
             List<SavedRow> rows = SavedRow.Page.decode(cluster.readRows(hold, new byte[0])).rows();
             Id chunk = rows.stream().filter(SavedRow::isChunk).findFirst().orElseThrow().chunk().id();
             row = BucketRow.decode(hold.row());
-            saved = new ArrayList<>(List.of(input(1, cluster.readPack(hold.bucket(), new Encoder().number(1).id(chunk).toBytes())),
-                    input(2, hold.row()), input(3, cluster.controlState())));
+            saved = new ArrayList<>(
+                    List.of(input(1, cluster.readPack(hold.bucket(), new Encoder().number(1).id(chunk).toBytes())),
+                            input(2, hold.row()), input(3, cluster.controlState())));
             rows.forEach(each -> saved.add(input(0, new Encoder().list(List.of(each), SavedRow::write).toBytes())));
         }
         founding = KeyHierarchy.random().found(Id.random(), Id.random(), "a cluster secret",
@@ -125,7 +126,8 @@ public final class RestoreFuzz {
     private static Runnable restoring(BucketRow bucket, List<SavedRow> rows) {
         return () -> {
             MemoryRows shard = new MemoryRows();
-            for (RestoreCommand command : List.of(new RestoreCommand.Begin(bucket, HERE), new RestoreCommand.PutRows(rows),
+            for (RestoreCommand command : List.of(new RestoreCommand.Begin(bucket, HERE),
+                    new RestoreCommand.PutRows(rows),
                     new RestoreCommand.Finish())) {
                 apply(new ShardMachine(), NEW_ID, command.encode(1), shard);
             }
@@ -137,7 +139,8 @@ public final class RestoreFuzz {
         return () -> {
             MemoryRows rows = new MemoryRows();
             ControlView view = new ControlView(rows);
-            Consumer<ControlCommand> submit = command -> apply(new ControlMachine(), ControlMachine.SCOPE, command.encode(), rows);
+            Consumer<ControlCommand> submit = command -> apply(new ControlMachine(), ControlMachine.SCOPE,
+                    command.encode(), rows);
             apply(new ControlMachine(), ControlMachine.SCOPE, founding, rows);
             submit.accept(new ControlCommand.BeginRestore("backup", control.lastBucket()));
             control.destroyedTenants().forEach(name -> submit.accept(new ControlCommand.RetireTenant(name)));
@@ -152,7 +155,8 @@ public final class RestoreFuzz {
                 assertThat(Options.of(view, bucket)).isNotNull();
             }
             view.accessKeys().stream().map(key -> key.terms().policy()).filter(Objects::nonNull).forEach(Policy::ofKey);
-            assertThat(new ControlState(new ControlQuery.ChangesSince(0).run(rows).appliedTo(SortedRows.EMPTY)).buckets())
+            assertThat(
+                    new ControlState(new ControlQuery.ChangesSince(0).run(rows).appliedTo(SortedRows.EMPTY)).buckets())
                     .hasSizeLessThanOrEqualTo(control.buckets().size());
         };
     }
@@ -178,7 +182,8 @@ public final class RestoreFuzz {
         store.buckets().setOption(BUCKET, BucketOption.LIFECYCLE,
                 List.of(LifecycleRule.of("a", LifecycleFilter.ALL, new LifecycleAction.Expire(Due.after(9)))));
         Volume files = store.files(BUCKET);
-        long file = files.directories().create(User.ROOT, Volume.ROOT, "f", NewFile.of(FileType.REGULAR, NewAttributes.NONE))
+        long file = files.directories()
+                .create(User.ROOT, Volume.ROOT, "f", NewFile.of(FileType.REGULAR, NewAttributes.NONE))
                 .file().inode();
         files.contents().write(User.ROOT, file, 9000, ByteBuffer.allocate(10), Contents.UNFENCED);
         files.contents().commit(file);
@@ -186,7 +191,8 @@ public final class RestoreFuzz {
         store.buckets().setOption(BUCKET, BucketOption.VERSIONING, Versioning.ENABLED);
         store.objects().delete(BUCKET, "f", Precondition.NONE);
         for (String key : List.of("done", "unfinished")) {
-            UploadRef upload = new UploadRef(BUCKET, key, store.uploads().create(BUCKET, key, ObjectMetadata.EMPTY, null).id());
+            UploadRef upload = new UploadRef(BUCKET, key,
+                    store.uploads().create(BUCKET, key, ObjectMetadata.EMPTY, null).id());
             try (Writer<PartInfo> writer = store.uploads().putPart(upload, 1, new BodyOptions(1, true, null))) {
                 writer.write(ByteBuffer.allocate(1));
                 CompletedPart part = new CompletedPart(1, writer.commit(Expected.NOTHING).etag(), null);

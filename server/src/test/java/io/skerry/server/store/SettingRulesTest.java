@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingRulesTest {
     private static List<LifecycleRule> expiringOn(String date) {
-        return List.of(LifecycleRule.of("a", LifecycleFilter.ALL, new LifecycleAction.Expire(Due.on(Instant.parse(date)))));
+        return List.of(
+                LifecycleRule.of("a", LifecycleFilter.ALL, new LifecycleAction.Expire(Due.on(Instant.parse(date)))));
     }
 
     /** Any object under such a rule would be shown with that date, and so could no longer be read through S3. */

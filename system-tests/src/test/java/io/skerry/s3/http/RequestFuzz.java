@@ -74,7 +74,8 @@ public final class RequestFuzz implements Closeable {
                 request("GET /$B?uploads&key-marker=a&upload-id-marker=$U&max-uploads=1", ""),
                 request("GET /$B/d/big?response-content-type=a", "", "Range: bytes=1-4200", "If-None-Match: \"1\"",
                         "If-Unmodified-Since: Sun, 06 Nov 2094 08:49:37 GMT", "Origin: http://a"),
-                request("HEAD /k?partNumber=1&versionId=null", "", "Host: $B.localhost", "x-amz-checksum-mode: ENABLED"),
+                request("HEAD /k?partNumber=1&versionId=null", "", "Host: $B.localhost",
+                        "x-amz-checksum-mode: ENABLED"),
                 request("GET /$B/k?attributes", "", "x-amz-object-attributes: ETag,ObjectParts", "x-amz-max-parts: 1"),
                 request("GET /$B/k?acl", ""), request("PUT /$B/k?tagging", TAGS), request("GET /$B/k?tagging", ""),
                 request("PUT /$B/k?acl", "", "x-amz-acl: public-read"),
@@ -89,7 +90,8 @@ public final class RequestFuzz implements Closeable {
                         "x-amz-content-sha256: STREAMING-UNSIGNED-PAYLOAD-TRAILER"),
                 "PUT /$B/t HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n".getBytes(ISO_8859_1),
                 request("PUT /$B/d/big", "more", "x-amz-write-offset-bytes: 5000"),
-                request("PUT /$B/copy", "", "x-amz-copy-source: $B/k?versionId=null", "x-amz-metadata-directive: REPLACE",
+                request("PUT /$B/copy", "", "x-amz-copy-source: $B/k?versionId=null",
+                        "x-amz-metadata-directive: REPLACE",
                         "x-amz-copy-source-if-match: " + ETAG, "x-amz-checksum-algorithm: SHA1"),
                 request("PUT /$B/e/f?renameObject", "", "x-amz-rename-source: /$B/copy", "x-amz-client-token: t"),
                 request("POST /$B/m?uploads", "", "x-amz-checksum-algorithm: CRC32", "x-amz-checksum-type: COMPOSITE"),
@@ -97,8 +99,10 @@ public final class RequestFuzz implements Closeable {
                 request("PUT /$B/u?uploadId=$U&partNumber=3", "", "x-amz-copy-source: $B/d/big",
                         "x-amz-copy-source-range: bytes=1-4500"),
                 request("GET /$B/u?uploadId=$U&part-number-marker=1&max-parts=1", ""),
-                request("POST /$B/u?uploadId=$U", "<CompleteMultipartUpload><Part><PartNumber>1</PartNumber><ETag>" + ETAG
-                        + "</ETag></Part></CompleteMultipartUpload>", "x-amz-mp-object-size: 10"),
+                request("POST /$B/u?uploadId=$U",
+                        "<CompleteMultipartUpload><Part><PartNumber>1</PartNumber><ETag>" + ETAG
+                                + "</ETag></Part></CompleteMultipartUpload>",
+                        "x-amz-mp-object-size: 10"),
                 request("POST /$B", field("key", "f") + field("success_action_redirect", "http://a/?b#c")
                         + field("tagging", TAGS) + field("x-amz-meta-a", "b") + field("file", "abc") + "--e--",
                         "Content-Type: multipart/form-data; boundary=e"),
@@ -113,12 +117,14 @@ public final class RequestFuzz implements Closeable {
                 request("GET /$B?lifecycle", ""),
                 request("PUT /$B?policy", """
                         {"Statement":{"Effect":"Allow","Principal":"*","Action":"*","Resource":"*"}}"""),
-                request("PUT /$B?versioning", "<VersioningConfiguration><Status>Enabled</Status></VersioningConfiguration>"),
+                request("PUT /$B?versioning",
+                        "<VersioningConfiguration><Status>Enabled</Status></VersioningConfiguration>"),
                 request("PUT /$B?object-lock", "<ObjectLockConfiguration><ObjectLockEnabled>Enabled</ObjectLockEnabled>"
                         + "</ObjectLockConfiguration>"),
                 request("PUT /$B/l", "", "x-amz-object-lock-mode: GOVERNANCE", "x-amz-object-lock-legal-hold: ON",
                         "x-amz-object-lock-retain-until-date: 2099-01-01T00:00:00Z"),
-                request("PUT /$B-2", "", "x-amz-bucket-object-lock-enabled: true", "x-amz-object-ownership: ObjectWriter"));
+                request("PUT /$B-2", "", "x-amz-bucket-object-lock-enabled: true",
+                        "x-amz-object-ownership: ObjectWriter"));
     }
 
     public boolean accepts(byte[] input) throws IOException, StartException {
@@ -194,7 +200,8 @@ public final class RequestFuzz implements Closeable {
     }
 
     private static byte[] request(String start, String body, String... headers) {
-        return (start + " HTTP/1.1\r\n" + Stream.of(headers).map(header -> header + "\r\n").collect(Collectors.joining())
+        return (start + " HTTP/1.1\r\n"
+                + Stream.of(headers).map(header -> header + "\r\n").collect(Collectors.joining())
                 + "Content-Length: $L\r\n\r\n" + body).getBytes(ISO_8859_1);
     }
 

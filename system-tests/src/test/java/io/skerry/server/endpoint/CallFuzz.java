@@ -227,7 +227,8 @@ public final class CallFuzz implements Closeable {
         stage = new Stage(folder);
         shared = new Switchboard(stage::node, new Workers("none", 0), new Allowance(), new Operations(holders),
                 new NativeMetrics(new CompositeMeterRegistry()));
-        for (Class<?> owner : List.of(Codecs.class, ObjectCodecs.class, TraitCodecs.class, FileCodecs.class, Backups.Hold.class)) {
+        for (Class<?> owner : List.of(Codecs.class, ObjectCodecs.class, TraitCodecs.class, FileCodecs.class,
+                Backups.Hold.class)) {
             for (Field field : owner.getFields()) {
                 if (((ParameterizedType) field.getGenericType()).getActualTypeArguments()[0] instanceof Class<?> type) {
                     CODECS.put(type, (Codec<Object>) field.get(null));
@@ -277,7 +278,8 @@ public final class CallFuzz implements Closeable {
         Object upload = encode("u", UPLOAD, false);
         ListQuery query = new ListQuery("d", "/", "a", 9);
         String etag = HexFormat.of().formatHex(Digests.md5().digest(new byte[10]));
-        return List.of(seed(PUT, "n", metadata, options, Precondition.ABSENT, body, sent), seed(OPEN, name, false, true),
+        return List.of(seed(PUT, "n", metadata, options, Precondition.ABSENT, body, sent),
+                seed(OPEN, name, false, true),
                 seed(TRANSFER, reader, 1L, 4500L), seed(FIND_PART, reader, 1), seed(HEAD, name, false),
                 seed(COPY, reader, "c", metadata, WriteOptions.NONE, Precondition.NONE, true, ChecksumAlgorithm.SHA1),
                 seed(LIST, query), seed(LIST_VERSIONS, query, "null"), seed(APPEND_OBJECT, "c", 5000L, body, sent),
@@ -289,9 +291,11 @@ public final class CallFuzz implements Closeable {
                 seed(COMPLETE_UPLOAD, upload, 1, 1, etag, false, Precondition.NONE, false, -1L),
                 seed(ABORT_UPLOAD, upload), seed(GET_TAGS, name), seed(SET_TAGS, name, 1, "a", "b"),
                 seed(GET_ACL, name), seed(SET_ACL, name, acl), seed(GET_RETENTION, name),
-                seed(SET_RETENTION, name, true, new Retention(Retention.Mode.GOVERNANCE, Instant.ofEpochSecond(4_000_000_000L)), true),
+                seed(SET_RETENTION, name, true,
+                        new Retention(Retention.Mode.GOVERNANCE, Instant.ofEpochSecond(4_000_000_000L)), true),
                 seed(GET_LEGAL_HOLD, name), seed(SET_LEGAL_HOLD, name, true), seed(DELETE_ALL, 1, "n"),
-                seed(DELETE, new Deletion("e/f", null, any, true)), seed(DELETE_EACH, 1, Deletion.ofVersion("u", "null")));
+                seed(DELETE, new Deletion("e/f", null, any, true)),
+                seed(DELETE_EACH, 1, Deletion.ofVersion("u", "null")));
     }
 
     private static List<byte[]> fileSeeds() {
@@ -324,7 +328,8 @@ public final class CallFuzz implements Closeable {
         byte[] none = {};
         List<byte[]> seeds = new ArrayList<>(List.of(seed(DRAIN_NODE, "node"), seed(RESUME_NODE, "node"),
                 seed(REMOVE_NODE, "node", false), seed(MOVE_BUCKET, BUCKET, 1),
-                seed(ADD_EXPORT, new Export(BUCKET, network, true, true, true)), seed(REMOVE_EXPORTS, BUCKET, true, network),
+                seed(ADD_EXPORT, new Export(BUCKET, network, true, true, true)),
+                seed(REMOVE_EXPORTS, BUCKET, true, network),
                 seed(CREATE_TENANT, "tenant"), seed(CREATE_KEY, "tenant", terms), seed(CHANGE_KEY, "key", terms),
                 seed(DELETE_KEY, "key"), seed(CREATE_NAMED_KEY, "tenant", "a"), seed(LIST_NAMED_KEYS, "tenant"),
                 seed(ROTATE_TENANT_KEY, "tenant"), seed(DESTROY_TENANT, "tenant"), seed(ROTATE_CLUSTER_SECRET, "short"),
@@ -333,9 +338,11 @@ public final class CallFuzz implements Closeable {
                 seed(SET_FILE_DEFAULTS, BUCKET, new FileDefaults(1, 2, 0644, 0755)),
                 seed(RECALL, new RequestId(1, 2, 3)), seed(BACKUP_HOLD, 1L, BUCKET), seed(BACKUP_RENEW, 1L),
                 seed(BACKUP_ROWS, new Backups.Hold(1, BUCKET_ID, "0".repeat(32), none), none),
-                seed(BACKUP_PACK, BUCKET_ID, new byte[1]), seed(BACKUP_RELEASE, 1L, BUCKET_ID), seed(RESTORE_CHECK, "a"),
+                seed(BACKUP_PACK, BUCKET_ID, new byte[1]), seed(BACKUP_RELEASE, 1L, BUCKET_ID),
+                seed(RESTORE_CHECK, "a"),
                 seed(RESTORE_BEGIN, "a", none, "secret"), seed(RESTORE_RESERVE, none, none),
-                seed(RESTORE_ROWS, BUCKET, none), seed(RESTORE_PACK, BUCKET, none), seed(RESTORE_PUBLISH, none, "secret")));
+                seed(RESTORE_ROWS, BUCKET, none), seed(RESTORE_PACK, BUCKET, none),
+                seed(RESTORE_PUBLISH, none, "secret")));
         Stream.of(STATUS, LIST_KEYS, START_SCRUB, LIST_EXPORTS, NFS_SERVERS, LIST_BUCKETS, MAP_CLUSTER, LIST_TENANTS,
                 BACKUP_KEY, BACKUP_CONTROL, RESTORE_END, ROTATE_MASTER_KEY).forEach(each -> seeds.add(seed(each)));
         Stream.of(GET_BUCKET, GET_FILE_DEFAULTS, HAS_PUBLIC_POLICY, FIND_BUCKET, LOCATE_BUCKET)
@@ -372,7 +379,8 @@ public final class CallFuzz implements Closeable {
         for (Map.Entry<String, String> word : meanings.entrySet()) {
             text = text.replace(word.getKey(), word.getValue());
         }
-        List<byte[]> sections = Stream.of(text.split(Pattern.quote(NEXT), 3)).map(each -> each.getBytes(ISO_8859_1)).toList();
+        List<byte[]> sections = Stream.of(text.split(Pattern.quote(NEXT), 3)).map(each -> each.getBytes(ISO_8859_1))
+                .toList();
         RequestId request = input[1] % 2 == 0 ? null : new RequestId(System.currentTimeMillis(), 1, ++requests);
         Out head = new Out().writeShort(Byte.toUnsignedInt(input[0])).writeLong(bucketId)
                 .writeOptional(Codecs.REQUEST, request).writeBytes(sections.getFirst());
@@ -407,7 +415,8 @@ public final class CallFuzz implements Closeable {
                     case REFUSAL -> Stage.checkIsRefusal(Refusals.CODEC.readAll(frame.payload()));
                     case PART -> result.writeRaw(frame.bytes(), 0, frame.length());
                     case RESULT -> operations.find(Byte.toUnsignedInt(code)).operation().result()
-                            .readAll(new In(result.writeRaw(frame.bytes(), 0, frame.length()).array(), result.length()));
+                            .readAll(
+                                    new In(result.writeRaw(frame.bytes(), 0, frame.length()).array(), result.length()));
                     default -> {
                         // Data and credit have no form.
                     }
@@ -444,7 +453,7 @@ public final class CallFuzz implements Closeable {
                 case Out encoded -> out.writeRaw(encoded.toBytes());
                 default -> out.write(CODECS.get(value.getClass()), value);
             }
-            
+
         }
         return out;
     }

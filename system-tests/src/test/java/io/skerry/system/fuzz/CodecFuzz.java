@@ -14,7 +14,8 @@ public abstract class CodecFuzz {
     private final List<Form> forms = new ArrayList<>();
 
     /** There is no writer, and no sample, where the product writes the value only as a part of another. */
-    private record Form(String name, List<?> samples, Function<byte[], Object> reader, Function<Object, byte[]> writer) {}
+    private record Form(String name, List<?> samples, Function<byte[], Object> reader,
+            Function<Object, byte[]> writer) {}
 
     abstract boolean isRefusal(RuntimeException thrown);
 

@@ -46,7 +46,8 @@ public final class Fuzzer {
                 "--instrumentation_excludes=" + parts, "--custom_hook_excludes=" + parts,
                 "--disabled_hooks=" + SANITIZERS.stream().map(name -> "com.code_intelligence.jazzer.sanitizers." + name)
                         .collect(Collectors.joining(":")),
-                "--reproducer_path=" + folder.resolve("findings"), "-artifact_prefix=" + folder.resolve("findings") + "/",
+                "--reproducer_path=" + folder.resolve("findings"),
+                "-artifact_prefix=" + folder.resolve("findings") + "/",
                 "-dict=" + folder.resolve("dictionary"), "-runs=" + target.briefRuns(), "-max_len=8192", "-timeout=60",
                 "-len_control=20");
         // Jazzer would read every class of every library, which takes longer than a brief run.
@@ -93,7 +94,8 @@ public final class Fuzzer {
             part.close();
         }
         long cpuSeconds = ProcessHandle.current().info().totalCpuDuration().orElseThrow().toSeconds();
-        System.err.println("Summary: " + cpuSeconds + " s of CPU, " + PARTS.stream().mapToLong(Part::inputs).sum() + " inputs: "
-                + PARTS.stream().map(Part::summary).collect(Collectors.joining(", ")));
+        System.err.println(
+                "Summary: " + cpuSeconds + " s of CPU, " + PARTS.stream().mapToLong(Part::inputs).sum() + " inputs: "
+                        + PARTS.stream().map(Part::summary).collect(Collectors.joining(", ")));
     }
 }

@@ -50,7 +50,7 @@ public final class Stage implements Closeable {
     public boolean advance() throws IOException, StartException {
         if (inputs % INPUTS_OF_A_NODE == 0) {
             close();
-            
+
             node = Node.start(NodeConfig.of(data).withDevice(new DeviceOptions(Durability.SYNC, 8 << 20, 0)));
         }
         if (inputs++ % INPUTS_OF_A_BUCKET != 0) {

@@ -67,9 +67,11 @@ final class Values {
                     && IntStream.range(0, list.size()).allMatch(at -> same(list.get(at), theirs.get(at)));
             case Map<?, ?> map -> other instanceof Map<?, ?> theirs && map.keySet().equals(theirs.keySet())
                     && map.keySet().stream().allMatch(key -> same(map.get(key), theirs.get(key)));
-            case Optional<?> maybe -> other instanceof Optional<?> theirs && same(maybe.orElse(null), theirs.orElse(null));
-            case StoreException refusal -> other instanceof StoreException theirs && refusal.refusal() == theirs.refusal()
-                    && refusal.getMessage().equals(theirs.getMessage());
+            case Optional<?> maybe ->
+                other instanceof Optional<?> theirs && same(maybe.orElse(null), theirs.orElse(null));
+            case StoreException refusal ->
+                other instanceof StoreException theirs && refusal.refusal() == theirs.refusal()
+                        && refusal.getMessage().equals(theirs.getMessage());
             default -> one.equals(other) || (one.getClass().isInstance(other) && !(one instanceof Enum)
                     && one.getClass().getName().startsWith("io.skerry.") && hasSameFields(one, other));
         };

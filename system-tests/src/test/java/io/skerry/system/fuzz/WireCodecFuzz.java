@@ -21,7 +21,9 @@ public final class WireCodecFuzz extends CodecFuzz {
                 if (Modifier.isStatic(field.getModifiers())
                         && (field.getType() == Codec.class || field.getType() == Operation.class)) {
                     field.setAccessible(true);
-                    Codec<?> codec = field.get(null) instanceof Operation<?> call ? call.result() : (Codec<?>) field.get(null);
+                    Codec<?> codec = field.get(null) instanceof Operation<?> call
+                            ? call.result()
+                            : (Codec<?>) field.get(null);
                     if (seen.add(codec)) {
                         add(field, codec);
                     }

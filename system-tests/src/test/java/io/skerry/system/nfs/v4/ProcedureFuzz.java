@@ -142,7 +142,8 @@ public final class ProcedureFuzz implements Closeable {
                 {3, ROOT, 1, 'k' << 24}, {4, ROOT, 0x3F}, {6, BIG | 0x20, 0, 1, 4500}, {7, BIG, 0, 4999, 4, 0, 4, 7},
                 {7, SMALL, 0, 4094, 4, 2, 4, 7}, {8, ROOT, 1, name, 0, 0, 0, 0, 1, 0, 5, 0, 0},
                 {8, ROOT, 1, 'x' << 24, 2, 1, 2}, {9, ROOT, 1, 'm' << 24, 1, 0755, 0, 0, 0, 0, 0},
-                {10, ROOT, 1, 's' << 24, 0, 0, 0, 0, 0, 0, 1, name}, {11, ROOT, 1, 'b' << 24, 3, 0, 0, 0, 0, 0, 0, 8, 1},
+                {10, ROOT, 1, 's' << 24, 0, 0, 0, 0, 0, 0, 1, name},
+                {11, ROOT, 1, 'b' << 24, 3, 0, 0, 0, 0, 0, 0, 8, 1},
                 {15, SMALL, ROOT, 1, 'l' << 24}, {14, ROOT, 1, name, ROOT, 1, other}, {12, ROOT, 1, other},
                 {13, ROOT, 1, 'm' << 24}, {16, ROOT, 0, 0, 0, 0, 300}, {17, ROOT, 0, 2, 0, 0, 99, 999}, {18, ROOT},
                 {19, ROOT}, {20, ROOT}, {21, BIG, 0, 0, 0}})
@@ -157,10 +158,12 @@ public final class ProcedureFuzz implements Closeable {
         byte[] device = Arrays.copyOf(Digests.sha256().digest("a 127.0.0.1 1".getBytes(UTF_8)), Device.Id.BYTES);
         Op.Granted granted = new Op.Granted(CURRENT, device, new byte[0], 0);
         int name = 'a' << 24;
-        return List.of(inSession(Op.of(9, words(3, -1, -1 ^ 1 << 16 ^ 1 << 22, -1)), Op.of(3, words(0x1FF)), Op.getHandle()),
+        return List.of(
+                inSession(Op.of(9, words(3, -1, -1 ^ 1 << 16 ^ 1 << 22, -1)), Op.of(3, words(0x1FF)), Op.getHandle()),
                 inSession(Op.of(26, words(0, 0, 0, 0, 999, 999, 2, 0x18_091A, 0x3A)), Op.of(16, words()),
                         Op.list(0, 999), Op.of(52, words(0))),
-                inSession(Op.makeDirectory("e"), Op.setAttribute(33, words(0700)), Op.setAttribute(54, words(1, 0, 5, 6)),
+                inSession(Op.makeDirectory("e"), Op.setAttribute(33, words(0700)),
+                        Op.setAttribute(54, words(1, 0, 5, 6)),
                         Op.setAttribute(36, out -> out.writeString("0")), Op.of(37, words(1, 2, 4, 2))),
                 inSession(Op.of(6, words(5, 1, name, 1, 'y' << 24, 0, 0)), Op.of(27, words())),
                 inSession(Op.of(22, words(SMALL)), Op.save(), Op.of(22, words(ROOT)), Op.of(11, words(1, name)),
