@@ -125,7 +125,7 @@ public final class Cluster {
                 .allMatch(node -> status.nodes().stream().anyMatch(listed -> node.is(listed) && listed.up())));
     }
 
-    ClusterStatus awaitStatus(String what, Predicate<ClusterStatus> holds) throws Exception {
+    public ClusterStatus awaitStatus(String what, Predicate<ClusterStatus> holds) throws Exception {
         return awaitStatus(what, PATIENCE, holds);
     }
 

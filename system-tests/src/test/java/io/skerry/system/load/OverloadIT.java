@@ -50,6 +50,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,9 @@ class OverloadIT extends ClusterTest {
     private static final int SLOW_READERS = 16;
     private static final int OWN_FRAME_BYTES = 128 << 10;
     private static final int MIB = 1 << 20;
+    /** The budgets that this load fills, and a node's needs at rest. The launcher's limits are far higher. */
+    private static final long HEAP_BYTES = 352L * MIB;
+    private static final long DIRECT_BYTES = 256L * MIB;
     private static final String GREEDY = "greedy";
     private static final String MODEST = "modest";
     private static final String MODEST_HOST = "127.0.0.2";
@@ -118,13 +122,16 @@ class OverloadIT extends ClusterTest {
         Journal.note("the modest client was served");
         Crowd crowd = hold(new Crowd());
         long mostDescriptors = flood(crowd);
-        assertThat(crowd.slowDowns()).isPositive();
+        
         assertThat(mostDescriptors - descriptors).isBetween((long) S3_CONNECTIONS, CONNECTIONS + 200L);
         waitingUpload.get();
 
         double elections = cluster.metric("skerry_raft_term") - terms;
         double foreignShare = Cpu.now().foreignShareSince(cpu);
         Footprint loaded = Footprint.of(node, user);
+        assertThat(loaded.heapBytes()).as("the heap in use").isLessThan(HEAP_BYTES);
+        assertThat(loaded.directBytes()).as("the direct memory in use").isLessThan(DIRECT_BYTES);
+        cluster.await("the crowd is told to slow down", () -> crowd.open() <= CONNECTIONS && crowd.slowDowns() > 0);
         // Other programs can keep any leader from its heartbeats.
         if (foreignShare < 0.25) {
             assertThat(elections).as("new terms, over all groups and nodes").isZero();
@@ -151,9 +158,18 @@ class OverloadIT extends ClusterTest {
             modest = newTenantWithBucket(root, MODEST);
             root.bucket(GREEDY).put("large", new byte[8 * MIB]);
         }
-        ClusterStatus status = cluster.awaitHealthy();
+        // The cluster moves leaders and buckets of its own accord until it is balanced.
+        ClusterStatus status = cluster.awaitStatus("the leaders are spread", OverloadIT::isBalanced);
         node = nodes.stream().filter(each -> each.in(status).id().equals(leaderOf(status, GREEDY))).findAny()
                 .orElseThrow();
+    }
+
+    private static boolean isBalanced(ClusterStatus status) {
+        Map<String, Long> shardsByLeader = status.groups().stream().filter(group -> group.number() > 0)
+                .collect(Collectors.groupingBy(group -> String.valueOf(group.leader()), Collectors.counting()));
+        return status.healthy() && status.buckets().stream().allMatch(bucket -> bucket.movingTo() == 0)
+                && (status.nodes().size() < 3 || List.copyOf(shardsByLeader.values())
+                        .equals(Collections.nCopies(status.nodes().size(), 2L)));
     }
 
     private Credentials newTenantWithBucket(Skerry root, String name) {
