@@ -64,6 +64,7 @@ public final class Database implements Rows, AutoCloseable {
     public static Database open(Path dir) throws IOException {
         NativeLibrary.load();
         Files.createDirectories(dir);
+        Manifests.settle(dir);
         // Tables without the file that lists them are a damaged database, and a new one would delete them.
         boolean hasTables;
         try (Stream<Path> files = Files.list(dir)) {
@@ -78,9 +79,10 @@ public final class Database implements Rows, AutoCloseable {
         }
     }
 
-    /** Opens a {@link #checkpoint}, and changes nothing in it. */
+    /** Opens a {@link #checkpoint} or a closed database, and changes none of its rows. */
     public static Database openReadOnly(Path dir) throws IOException {
         NativeLibrary.load();
+        Manifests.settle(dir);
         Options options = Tuning.options();
         try {
             return new Database(options, RocksDB.openReadOnly(options, dir.toString()));

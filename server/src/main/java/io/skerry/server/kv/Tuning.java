@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Properties;
-import org.rocksdb.AbstractEventListener;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.Cache;
@@ -30,8 +29,6 @@ final class Tuning {
     /** Compacts a file in which half of all rows, or of any 2,048 in a row, are deletions. */
     private static final TablePropertiesCollectorFactory MANY_DELETIONS = TablePropertiesCollectorFactory
             .NewCompactOnDeletionCollectorFactory(2048, 1024, 0.5);
-
-    private static final AbstractEventListener MANIFEST_NAMES = new ManifestNames();
 
     private Tuning() {}
 
@@ -76,7 +73,7 @@ final class Tuning {
         never.setProperty("max_manifest_space_amp_pct", "0"); // it has no setter
         try (DBOptions database = requireNonNull(DBOptions.getDBOptionsFromProps(never));
                 ColumnFamilyOptions family = new ColumnFamilyOptions()) {
-            return new Options(database, family).setListeners(List.of(MANIFEST_NAMES));
+            return new Options(database, family);
         }
     }
 }
