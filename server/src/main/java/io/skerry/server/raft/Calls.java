@@ -22,6 +22,7 @@ final class Calls {
     static final Service READ_INDEX = new Service(6, "raft.read.index", Lane.QUICK);
     static final Service QUERY = new Service(7, "raft.query", Lane.QUICK);
     static final Service REMOVED = new Service(8, "raft.removed", Lane.QUICK);
+    /** The answer is empty unless the node has a working replica. */
     static final Service CHECKPOINT_BEGIN = new Service(9, "raft.checkpoint.begin", Lane.BULK);
     static final Service CHECKPOINT_PIECE = new Service(10, "raft.checkpoint.piece", Lane.BULK);
     static final Service CHECKPOINT_END = new Service(11, "raft.checkpoint.end", Lane.BULK);

@@ -63,9 +63,13 @@ final class CheckpointReceiver {
     void serve() {
         Peers peers = site.peers();
         peers.serve(Calls.CHECKPOINT_BEGIN, (_, request) -> {
-            Encoder hasReplica = new Encoder();
-            handle(request, (group, id, in) -> hasReplica.flag(begin(group, id, in).beside != null));
-            return Message.of(hasReplica);
+            Encoder answer = new Encoder();
+            handle(request, (group, id, in) -> {
+                if (begin(group, id, in).beside != null) {
+                    answer.flag(true);
+                }
+            });
+            return Message.of(answer);
         });
         peers.serve(Calls.CHECKPOINT_PIECE, (_, request) -> handle(request,
                 (group, id, in) -> write(group, find(group, id), in, request.parts().getFirst().array())));

@@ -51,8 +51,8 @@ final class CheckpointSender implements AutoCloseable {
         boolean allSent = false;
         try {
             site.ballast().requireRoom();
-            boolean hasReplica = site.peers()
-                    .ask(node, Calls.CHECKPOINT_BEGIN, Message.of(head().number(term)), PIECE_DEADLINE).decoder().flag();
+            boolean hasReplica = !Calls.isDeclined(
+                    site.peers().ask(node, Calls.CHECKPOINT_BEGIN, Message.of(head().number(term)), PIECE_DEADLINE));
             // From here on the node notices if it loses a replica, and the checkpoint knows of all that came before.
             // One that has its replica has forgotten nothing, and a new leader may need it to pass any barrier.
             if ((!hasReplica || replica.leads()) && !replica.passesBarrier(null)) {
