@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
+import io.skerry.server.disk.Disk;
 import io.skerry.server.kv.Database;
 import io.skerry.server.node.StartException;
 import io.skerry.system.contract.LocalCluster;
@@ -171,9 +172,9 @@ class RotIT {
         }
     }
 
-    private static void awaitSound(Path data, Watch watch) throws InterruptedException {
+    private void awaitSound(Path data, Watch watch) throws InterruptedException {
         long damaged = watch.scrub();
-        watch.until("sound databases", _ -> databases(data).stream().allMatch(RotIT::isSound));
+        watch.until("sound databases", _ -> databases(data).stream().allMatch(this::isSound));
         if (damaged > 0) {
             watch.untilHealthy();
             assertThat(watch.scrub()).as("pieces that are still damaged").isZero();
@@ -181,9 +182,16 @@ class RotIT {
         watch.untilHealthy();
     }
 
-    private static boolean isSound(Path dir) {
-        try (Database database = Database.openReadOnly(dir)) {
-            database.verify();
+    /** Looks at links to its files, since opening it would delete a manifest that its node is just writing. */
+    private boolean isSound(Path dir) {
+        try {
+            Path links = Files.createTempDirectory(folder, "links");
+            for (String name : Disk.LOCAL.list(dir)) {
+                Files.createLink(links.resolve(name), dir.resolve(name));
+            }
+            try (Database database = Database.openReadOnly(links)) {
+                database.verify();
+            }
             return true;
         } catch (IOException | StoreException _) {
             return false;
