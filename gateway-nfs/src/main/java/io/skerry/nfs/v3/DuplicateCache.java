@@ -3,6 +3,7 @@ package io.skerry.nfs.v3;
 import io.skerry.nfs.rpc.RpcCall;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,9 +16,13 @@ import java.util.zip.CRC32C;
 /** Answers a call that arrives again with its first result, so that a REMOVE whose reply was lost does not fail. */
 final class DuplicateCache {
     private final int capacity;
+    private final long keptNanos;
     /** Bounded by the calls in flight. */
     private final Map<Key, CompletableFuture<byte[]>> running = new HashMap<>();
-    private final SequencedMap<Key, byte[]> finished = new LinkedHashMap<>();
+    private final SequencedMap<Key, Finished> finished = new LinkedHashMap<>();
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Finished(byte[] result, long atNanos) {}
 
     /**
      * It has no port, since a client sends a call again after it has reconnected. It covers all of a WRITE's bytes,
@@ -33,8 +38,10 @@ final class DuplicateCache {
         }
     }
 
-    DuplicateCache(int capacity) {
+    /** After {@code kept}, the same call is likelier to be a new one, from a client that has restarted. */
+    DuplicateCache(int capacity, Duration kept) {
         this.capacity = capacity;
+        this.keptNanos = kept.toNanos();
     }
 
     /**
@@ -47,9 +54,9 @@ final class DuplicateCache {
             CompletableFuture<byte[]> own = new CompletableFuture<>();
             CompletableFuture<byte[]> first;
             synchronized (this) {
-                byte[] known = finished.get(key);
-                if (known != null) {
-                    return known;
+                Finished known = finished.get(key);
+                if (known != null && System.nanoTime() - known.atNanos() < keptNanos) {
+                    return known.result();
                 }
                 first = running.putIfAbsent(key, own);
             }
@@ -73,7 +80,7 @@ final class DuplicateCache {
             synchronized (this) {
                 running.remove(key);
                 if (result != null && worthKeeping.test(result)) {
-                    finished.put(key, result);
+                    finished.putLast(key, new Finished(result, System.nanoTime()));
                     if (finished.size() > capacity) {
                         finished.pollFirstEntry();
                     }

@@ -15,6 +15,7 @@ import io.skerry.nfs.rpc.RpcProgram;
 import io.skerry.nfs.rpc.XdrReader;
 import io.skerry.nfs.rpc.XdrWriter;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,15 +26,16 @@ public final class Nfs3Program implements RpcProgram {
     private static final Logger LOG = LoggerFactory.getLogger(Nfs3Program.class);
     private static final Procedure[] PROCEDURES = Procedure.values();
     private static final int REMEMBERED_CALLS = 16_384;
+    private static final Duration REMEMBERED_FOR = Duration.ofMinutes(10);
 
     private final Handles handles;
     private final Gate gate;
     private final NfsMetrics metrics;
     private final NameProcedures names;
     private final ContentProcedures contents;
-    private final DuplicateCache duplicates = new DuplicateCache(REMEMBERED_CALLS);
+    private final DuplicateCache duplicates = new DuplicateCache(REMEMBERED_CALLS, REMEMBERED_FOR);
     /** A late copy of a WRITE would land on newer bytes. They are kept apart, or they would push out the rest. */
-    private final DuplicateCache duplicateWrites = new DuplicateCache(REMEMBERED_CALLS);
+    private final DuplicateCache duplicateWrites = new DuplicateCache(REMEMBERED_CALLS, REMEMBERED_FOR);
 
     public Nfs3Program(Handles handles, Gate gate, MeterRegistry registry) {
         this.handles = handles;

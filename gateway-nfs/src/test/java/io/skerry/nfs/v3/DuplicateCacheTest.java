@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -11,7 +12,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class DuplicateCacheTest {
-    private final DuplicateCache cache = new DuplicateCache(2);
+    private final DuplicateCache cache = new DuplicateCache(2, Duration.ofDays(1));
     private final AtomicInteger runs = new AtomicInteger();
 
     @Test
@@ -21,6 +22,13 @@ class DuplicateCacheTest {
         }
         assertThat(cache.once(key(2), this::count, _ -> true)).containsExactly(2);
         assertThat(cache.once(key(1), this::count, _ -> true)).containsExactly(4);
+    }
+
+    @Test
+    void anOldResultIsNotGivenAgain() {
+        DuplicateCache brief = new DuplicateCache(2, Duration.ZERO);
+        assertThat(brief.once(key(1), this::count, _ -> true)).containsExactly(1);
+        assertThat(brief.once(key(1), this::count, _ -> true)).containsExactly(2);
     }
 
     @Test
