@@ -66,16 +66,12 @@ final class Voter {
      */
     void start() throws IOException {
         RaftServer.Division division = replica.division();
-        if (division.getInfo().getLifeCycleState() == LifeCycle.State.STARTING) {
-            try {
-                Method start = division.getClass().getDeclaredMethod("startAsPeer", RaftPeerRole.class);
-                start.setAccessible(true);
-                start.invoke(division, RaftPeerRole.FOLLOWER);
-            } catch (ReflectiveOperationException e) {
-                throw new IOException("Ratis cannot start a follower", e);
+        synchronized (division) { // Ratis needs this lock to stand, so no delay lets it do so before the review
+            if (division.getInfo().getLifeCycleState() == LifeCycle.State.STARTING) {
+                startAsFollower(division);
             }
+            reviewCandidacy();
         }
-        reviewCandidacy();
         // A lone voter has nobody to wait for, though Ratis makes it wait if its last term left no entry.
         TermIndex last = division.getRaftLog().getLastEntryTermIndex();
         if (replica.members().isOnly(site.self()) && (last == null ? 0 : last.getTerm()) == replica.term()) {
@@ -205,11 +201,11 @@ final class Voter {
         boolean conflicts = request.getEntriesCount() > 0 && request.getEntries(0).getIndex() < replica.nextIndex();
         AppendEntriesReplyProto reply = conflicts ? replaceTail(request) : Peers.await(offer(request));
         if (reply.getResult() != AppendResult.NOT_LEADER) {
+            reviewCandidacy(); // first, since a sync may outlast an election timeout
             if (request.getLeaderTerm() != durableTerm) {
                 makeVoteDurable();
                 durableTerm = request.getLeaderTerm();
             }
-            reviewCandidacy();
         }
         return RatisTransport.messageOf(reply);
     }
@@ -283,6 +279,16 @@ final class Voter {
         } catch (IOException e) {
             replica.fail("its log cannot be cut short", e);
             throw e;
+        }
+    }
+
+    private static void startAsFollower(RaftServer.Division division) throws IOException {
+        try {
+            Method start = division.getClass().getDeclaredMethod("startAsPeer", RaftPeerRole.class);
+            start.setAccessible(true);
+            start.invoke(division, RaftPeerRole.FOLLOWER);
+        } catch (ReflectiveOperationException e) {
+            throw new IOException("Ratis cannot start a follower", e);
         }
     }
 
