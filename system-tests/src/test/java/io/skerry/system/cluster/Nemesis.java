@@ -48,7 +48,7 @@ final class Nemesis {
     static final Set<Fault> QUICK = EnumSet.range(Fault.KILL, Fault.WIPE);
     private static final List<Fault> SECONDS = List.copyOf(EnumSet.range(Fault.KILL, Fault.FULL_DISK));
     /** The first of each hits the busy bucket's leader and nothing else, so that the shortest run sees it replaced. */
-    private static final Set<Fault> OF_LEADERS = EnumSet.range(Fault.KILL, Fault.ISOLATE);
+    private static final Set<Fault> OF_LEADERS = EnumSet.range(Fault.KILL, Fault.LOST_REPLIES);
     /** The clocks of two nodes may differ by a day. */
     private static final Duration MOST_SKEW = Duration.ofHours(11);
 
