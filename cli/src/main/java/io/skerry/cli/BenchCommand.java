@@ -98,7 +98,8 @@ final class BenchCommand extends RemoteCommand {
     private void discard(SkerryClient client, String bucket) {
         try {
             for (String after = ""; after != null;) {
-                Page<ObjectInfo> page = client.objects().list(bucket, new ListQuery("", "", after, Limits.PAGE_ENTRIES));
+                Page<ObjectInfo> page = client.objects().list(bucket,
+                        new ListQuery("", "", after, Limits.PAGE_ENTRIES));
                 client.objects().deleteAll(bucket, page.entries().stream().map(ObjectInfo::key).toList());
                 after = page.next();
             }

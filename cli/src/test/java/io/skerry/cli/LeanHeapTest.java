@@ -12,7 +12,8 @@ class LeanHeapTest {
         Process jvm = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC", "-Xms96m", "-Xmx1536m", "-XX:NewSize=48m", "-XX:MaxNewSize=128m", "-cp",
                 System.getProperty("java.class.path"), Litter.class.getName()).start();
-        assertThat(Integer.parseInt(new String(jvm.getInputStream().readAllBytes(), UTF_8).strip())).isBetween(224, 700);
+        assertThat(Integer.parseInt(new String(jvm.getInputStream().readAllBytes(), UTF_8).strip())).isBetween(224,
+                700);
     }
 
     /** Makes 1.5 GiB of garbage that lives long enough to grow old, and prints the most MiB that the heap had. */

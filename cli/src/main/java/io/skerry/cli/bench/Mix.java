@@ -4,7 +4,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** What a phase of the load does. */
 public enum Mix {
-    PUT(100), GET(0), MIXED(70);
+    PUT(100),
+    GET(0),
+    MIXED(70);
 
     private final int putPercent;
 

@@ -145,7 +145,7 @@ final class RequestReader {
         @Override
         protected HttpMessage createMessage(String[] line) throws Exception {
             String target = line[1];
-            
+
             for (int at = target.indexOf('&'); at >= 0; at = target.indexOf('&', at + 1)) {
                 heapBytes += FIELD_BYTES;
             }

@@ -52,6 +52,7 @@ final class IndexDirectory {
     private static boolean isDamage(RocksDBException failure) {
         Status status = failure.getStatus();
         return (status != null && status.getCode() == Status.Code.Corruption)
-                || String.valueOf(failure.getMessage()).matches("(?s).*(No such file|does not exist|Input/output error).*");
+                || String.valueOf(failure.getMessage())
+                        .matches("(?s).*(No such file|does not exist|Input/output error).*");
     }
 }

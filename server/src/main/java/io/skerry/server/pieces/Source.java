@@ -9,7 +9,9 @@ record Source(Blob.Placement placed, Site site, Standing standing) {
     enum Standing {
         LOCAL,
         REMOTE,
-        SLOW, STALLED, DOUBTFUL
+        SLOW,
+        STALLED,
+        DOUBTFUL
     }
 
     int number() {

@@ -123,7 +123,9 @@ final class RoutedGroup implements Group, Proposer.Log {
                 answer = trip.await(call);
             } catch (StoreException e) {
                 // That a leader has no room for the entry now does not show that no earlier try got it into the log.
-                throw trip.isFirstTry() ? e : new StoreException(Refusal.UNAVAILABLE, String.valueOf(e.getMessage()), e);
+                throw trip.isFirstTry()
+                        ? e
+                        : new StoreException(Refusal.UNAVAILABLE, String.valueOf(e.getMessage()), e);
             }
             if (answer != null) {
                 Decoder in = new Decoder(answer);

@@ -60,7 +60,8 @@ public final class LocalLeases implements Leases {
 
     /** Those that count against a tenant's share. */
     public Leases of(String tenant) {
-        return (id, client, incarnation, term, presented) -> begin(tenant.getBytes(UTF_8), id, client, incarnation, term,
+        return (id, client, incarnation, term, presented) -> begin(tenant.getBytes(UTF_8), id, client, incarnation,
+                term,
                 presented);
     }
 

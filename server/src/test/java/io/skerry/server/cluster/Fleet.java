@@ -38,7 +38,8 @@ final class Fleet implements Reach {
             devices.add(new DeviceRecord(number, new Id(2, number), "disk", deviceClass, capacityBytes, true));
         }
         Id id = new Id(1, nodes.size());
-        nodes.put(id, new NodeRecord(new Contact(id, 1, "host", 1), "host:2", zone, devices, NodeState.ACTIVE, 1, 0, 1));
+        nodes.put(id,
+                new NodeRecord(new Contact(id, 1, "host", 1), "host:2", zone, devices, NodeState.ACTIVE, 1, 0, 1));
         return id;
     }
 

@@ -52,7 +52,8 @@ class WireTest {
     @Test
     void aCallerThatOffersNewerVersionsIsAnsweredInThisOne() throws Exception {
         try (PlainCaller caller = connect()) {
-            assertThat(caller.greet(1, caller.node, (byte) 2)).startsWith(1).containsSequence(listener.self().toBytes());
+            assertThat(caller.greet(1, caller.node, (byte) 2)).startsWith(1)
+                    .containsSequence(listener.self().toBytes());
             caller.send(header(2, 41, 0, 7, 0, 0));
             assertThat(caller.receive()).isEqualTo(header(3, 0, 0, 7, 0, 0));
         }

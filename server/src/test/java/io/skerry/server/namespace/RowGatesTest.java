@@ -56,13 +56,16 @@ class RowGatesTest {
         measure.accept("create", () -> shard.apply(new FileCommand.Create(User.ROOT, directory, "5x", FileType.REGULAR,
                 NewAttributes.NONE, 0, null, new Draft(0, new Content.Empty(), List.of()))));
         measure.accept("rename", () -> rename(directory, "5x", "6x"));
-        measure.accept("remove", () -> shard.apply(new FileCommand.Remove(User.ROOT, directory, "6x", Directories.Removal.NOT_DIRECTORY)));
+        measure.accept("remove", () -> shard
+                .apply(new FileCommand.Remove(User.ROOT, directory, "6x", Directories.Removal.NOT_DIRECTORY)));
         measure.accept("rename the directory", () -> rename(Inode.ROOT, "directory", "elsewhere"));
         rename(Inode.ROOT, "elsewhere", "directory");
         measure.accept("list a page of objects", () -> assertThat(
-                shard.view().listObjects(new ListQuery("directory/", "/", "directory/5", PAGE)).entries()).hasSize(PAGE));
+                shard.view().listObjects(new ListQuery("directory/", "/", "directory/5", PAGE)).entries())
+                .hasSize(PAGE));
         measure.accept("list a page of files", () -> assertThat(
-                new FileLookup.Entries(User.ROOT, directory, count / 2, PAGE).run(shard.view()).entries()).hasSize(PAGE));
+                new FileLookup.Entries(User.ROOT, directory, count / 2, PAGE).run(shard.view()).entries())
+                .hasSize(PAGE));
         return costs;
     }
 

@@ -280,7 +280,8 @@ class RaftHostTest {
         }
 
         failing.set(true);
-        assertRefused(() -> Counters.submitAll(group, Collections.nCopies(30, command("a", 200_000))), Refusal.UNAVAILABLE,
+        assertRefused(() -> Counters.submitAll(group, Collections.nCopies(30, command("a", 200_000))),
+                Refusal.UNAVAILABLE,
                 "Input/output error");
         assertThat(host.problems()).singleElement().asString().contains("has stopped");
     }

@@ -156,10 +156,11 @@ final class Checker {
             if (host.isRunning()) {
                 try (PieceReader piece = host.devices().get(placed.device()).open(stripes.key(placed.number()))) {
                     require(piece != null && piece.checksum() == placed.checksum(),
-                            () -> "Chunk " + chunk + " lists " + placed + ", which " + host + " does not have: " + blob);
+                            () -> "Chunk " + chunk + " lists " + placed + ", which " + host + " does not have: "
+                                    + blob);
                 }
             }
-            }
+        }
         require(isReadableWithout(null, blob), () -> "Chunk " + chunk + " is lost: " + blob);
         if (world.operator.spareIsPromised()) {
             world.hosts.forEach(host -> require(isReadableWithout(host, blob),

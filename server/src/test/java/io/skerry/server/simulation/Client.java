@@ -60,7 +60,16 @@ final class Client {
     private final Scheduler dice;
 
     enum Call {
-        PUT, GET, DELETE, DELETE_ALL, COPY, UPLOAD, WRITE_FILE, CUT_FILE, READ_FILE, RECYCLE_BUCKET;
+        PUT,
+        GET,
+        DELETE,
+        DELETE_ALL,
+        COPY,
+        UPLOAD,
+        WRITE_FILE,
+        CUT_FILE,
+        READ_FILE,
+        RECYCLE_BUCKET;
 
         boolean isOfFile() {
             return this == WRITE_FILE || this == CUT_FILE || this == READ_FILE;
@@ -196,7 +205,8 @@ final class Client {
 
     private void upload(Host host, Key key) {
         UploadRef upload = new UploadRef(key.bucket(), key.name(), host
-                .call(node -> node.store().uploads().create(key.bucket(), key.name(), ObjectMetadata.EMPTY, null)).id());
+                .call(node -> node.store().uploads().create(key.bucket(), key.name(), ObjectMetadata.EMPTY, null))
+                .id());
         Map<Integer, CompletedPart> parts = new TreeMap<>();
         Map<Integer, String> bodies = new TreeMap<>();
         try {
@@ -297,7 +307,8 @@ final class Client {
             if (e.refusal() != Refusal.UNAVAILABLE) {
                 throw e;
             }
-            Receipt.State state = world.persist(other -> other.call(node -> node.catalog().bucket(MAIN).recall(request)))
+            Receipt.State state = world
+                    .persist(other -> other.call(node -> node.catalog().bucket(MAIN).recall(request)))
                     .state();
             world.count(Event.REQUESTS_RECALLED);
             world.note(() -> "recalls its request: " + state);

@@ -31,7 +31,8 @@ final class MemoryDisk implements Disk {
     /** Loses what the indexes had not flushed, and any end of what the files had not synced. */
     void crash() {
         databases.values().forEach(MemoryDb::close);
-        files.values().forEach(file -> file.truncate(world.scheduler.random.nextInt(file.synced, file.bytes.length + 1)));
+        files.values()
+                .forEach(file -> file.truncate(world.scheduler.random.nextInt(file.synced, file.bytes.length + 1)));
     }
 
     long segmentBytes() {

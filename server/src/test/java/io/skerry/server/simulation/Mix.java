@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  * @param recalls the share of changes that are made under a request, and recalled if their answer is lost
  */
 record Mix(int nodes, int devices, int clients, int keys, BucketSettings settings, boolean versioned, Pace pace,
-        String laggard, double stalls, double losses, double duplicates, double recalls, List<Client.Call> calls, List<Operator.Act> acts) {
+        String laggard, double stalls, double losses, double duplicates, double recalls, List<Client.Call> calls,
+        List<Operator.Act> acts) {
     /** Each has a spare piece. */
     static final List<Protection> PROTECTIONS = List.of(Protection.copies(2), Protection.copies(3),
             Protection.coded(2, 1), Protection.coded(2, 2), Protection.coded(3, 1));

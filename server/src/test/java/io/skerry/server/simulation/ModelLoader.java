@@ -179,12 +179,14 @@ final class ModelLoader extends ClassLoader {
 
     /** For a method reference. */
     private Consumer<CodeBuilder> redirected(InvokeDynamicInstruction lambda) {
-        if (lambda.bootstrapArgs().size() != 3 || !(lambda.bootstrapArgs().get(1) instanceof DirectMethodHandleDesc target)
+        if (lambda.bootstrapArgs().size() != 3
+                || !(lambda.bootstrapArgs().get(1) instanceof DirectMethodHandleDesc target)
                 || !target.lookupDescriptor().startsWith("(")) {
             return null;
         }
         MethodTypeDesc standIn = standIns
-                .get(keyOf(target.owner(), target.methodName(), MethodTypeDesc.ofDescriptor(target.lookupDescriptor())));
+                .get(keyOf(target.owner(), target.methodName(),
+                        MethodTypeDesc.ofDescriptor(target.lookupDescriptor())));
         return standIn == null
                 ? null
                 : code -> code.invokedynamic(DynamicCallSiteDesc.of(lambda.bootstrapMethod(),

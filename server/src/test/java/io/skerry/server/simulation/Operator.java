@@ -27,7 +27,16 @@ final class Operator {
     private Host drained;
 
     enum Act {
-        ELECT, CRASH, PAUSE, CUT_OFF, LOSE, DRAIN, JOIN, MOVE, CHANGE_PROTECTION, SCRUB
+        ELECT,
+        CRASH,
+        PAUSE,
+        CUT_OFF,
+        LOSE,
+        DRAIN,
+        JOIN,
+        MOVE,
+        CHANGE_PROTECTION,
+        SCRUB
     }
 
     Operator(World world) {

@@ -50,7 +50,8 @@ class SimulationTest {
                 world.invoke(first + done, null, counts);
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError(
-                        "World " + (done + 1) + " fails, with -Dseed=" + (first + done) + ". " + replay(first + done), e);
+                        "World " + (done + 1) + " fails, with -Dseed=" + (first + done) + ". " + replay(first + done),
+                        e);
             }
             if ((done + 1) % WORLDS_PER_REPORT == 0) {
                 System.out.println("SimulationTest: " + (done + 1) + " worlds have passed");

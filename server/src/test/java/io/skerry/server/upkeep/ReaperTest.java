@@ -39,7 +39,8 @@ class ReaperTest {
             catalog.shard(1).submit(BUCKET, new ShardCommand.DeleteBucket());
             // Straight to the group, so that this node's copy is behind until it next asks.
             node.submit(ControlMachine.SCOPE, new ControlCommand.AddBucket(new BucketRecord(0, "gone",
-                    Admin.DEFAULT_TENANT, 0, new byte[0], BucketSettings.DEFAULT, 0, BucketRecord.Home.in(1))).encode());
+                    Admin.DEFAULT_TENANT, 0, new byte[0], BucketSettings.DEFAULT, 0, BucketRecord.Home.in(1)))
+                    .encode());
 
             assertThat(reaper.step()).isTrue();
 

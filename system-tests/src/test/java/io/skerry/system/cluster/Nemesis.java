@@ -144,7 +144,8 @@ final class Nemesis {
             case ISOLATE -> cut(List.of(victim), othersThan(victim), true);
             case ONE_WAY -> {
                 boolean isMute = random.nextBoolean();
-                cut(isMute ? List.of(victim) : othersThan(victim), isMute ? othersThan(victim) : List.of(victim), false);
+                cut(isMute ? List.of(victim) : othersThan(victim), isMute ? othersThan(victim) : List.of(victim),
+                        false);
             }
             case SPLIT -> split(victim);
             case LOST_REPLIES -> fleet.network.drop(victim.host, fleet.network.clientAddress());
@@ -205,7 +206,9 @@ final class Nemesis {
     /** Of ten draws, six name the leader of the busy bucket and two that of the control group. */
     private Machine victimIn(ClusterStatus status, int draw) {
         Machine any = pick(fleet.machines());
-        String id = draw < 6 ? ClusterTest.leaderOf(status, workload.busyBucket()) : status.groups().getFirst().leader();
+        String id = draw < 6
+                ? ClusterTest.leaderOf(status, workload.busyBucket())
+                : status.groups().getFirst().leader();
         return fleet.machines().stream().filter(machine -> draw < 8 && machine.node.in(status).id().equals(id))
                 .findAny().orElse(any);
     }

@@ -26,7 +26,19 @@ import java.util.stream.Stream;
  */
 public final class FaultFs implements AutoCloseable {
     public enum Op {
-        OPEN, READ, WRITE, TRUNCATE, FALLOCATE, FSYNC, CREATE, MKDIR, LINK, RENAME, UNLINK, RMDIR, FSYNCDIR;
+        OPEN,
+        READ,
+        WRITE,
+        TRUNCATE,
+        FALLOCATE,
+        FSYNC,
+        CREATE,
+        MKDIR,
+        LINK,
+        RENAME,
+        UNLINK,
+        RMDIR,
+        FSYNCDIR;
 
         /** All but opening and reading. */
         public static Op[] changes() {

@@ -75,7 +75,7 @@ class FaultFsIT {
         try (FaultFs disk = FaultFs.mount(folder.resolve("disk"))) {
             Path file = disk.root().resolve("file");
             try (FileChannel channel = FileChannel.open(file, CREATE, WRITE)) {
-                channel.write(ByteBuffer.wrap(new byte[] {7}));
+                channel.write(ByteBuffer.wrap(new byte[]{7}));
                 disk.fail(1, "file", Op.FSYNC);
                 assertThatIOException().isThrownBy(() -> channel.force(false));
                 channel.force(false);

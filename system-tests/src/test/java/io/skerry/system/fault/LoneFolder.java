@@ -36,7 +36,9 @@ final class LoneFolder {
 
     /** What a fault has cost. */
     enum Outcome {
-        NOTHING, SOME_REQUESTS, THE_START
+        NOTHING,
+        SOME_REQUESTS,
+        THE_START
     }
 
     interface Fault {

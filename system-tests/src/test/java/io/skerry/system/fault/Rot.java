@@ -8,7 +8,10 @@ import java.util.Random;
 
 /** What happens to a file behind a node's back. */
 enum Rot {
-    FLIPPED_BIT, ZEROED_BLOCK, TRUNCATED, MISSING;
+    FLIPPED_BIT,
+    ZEROED_BLOCK,
+    TRUNCATED,
+    MISSING;
 
     private static final int BLOCK_BYTES = 4096;
 

@@ -83,7 +83,8 @@ record ClientScript(SkerryClient client) {
         Set<Operation<?>> oneOfEachResult = Set.of(Operation.COPY, Operation.DELETE, Operation.RENAME_OBJECT,
                 Operation.CREATE_UPLOAD, Operation.COPY_PART, Operation.LINK, Operation.RENAME, Operation.REMOVE);
         return oneOfEachResult.contains(Line.operationOf(request))
-                ? Optional.of(callOf(Operation.RECALL, Arrays.copyOfRange(call, 2, 10), Arrays.copyOfRange(call, 11, 35)))
+                ? Optional
+                        .of(callOf(Operation.RECALL, Arrays.copyOfRange(call, 2, 10), Arrays.copyOfRange(call, 11, 35)))
                 : Optional.empty();
     }
 
@@ -132,16 +133,19 @@ record ClientScript(SkerryClient client) {
         ObjectInfo first = stock.put(BUCKET, "a/one", Stock.text("123456789"),
                 WriteOptions.NONE.withTags(Map.of("size", "small")).withAcl(Acl.canned("authenticated-read")),
                 ChecksumAlgorithm.SHA256);
-        stock.put("objects", "hidden", Stock.text("hidden"), WriteOptions.NONE.withCustomerKey(Stock.CUSTOMER_KEY), null);
+        stock.put("objects", "hidden", Stock.text("hidden"), WriteOptions.NONE.withCustomerKey(Stock.CUSTOMER_KEY),
+                null);
         objects.head(ObjectRef.current("objects", "customer"), Stock.CUSTOMER_KEY);
         try (ObjectReader reader = objects.openUnread(BUCKET, "a/one")) {
             reader.transferTo(2, 5, OutputStream.nullOutputStream());
-            objects.copy(reader, BUCKET, "copy", ObjectMetadata.EMPTY, Precondition.ABSENT, ChecksumAlgorithm.CRC64NVME);
+            objects.copy(reader, BUCKET, "copy", ObjectMetadata.EMPTY, Precondition.ABSENT,
+                    ChecksumAlgorithm.CRC64NVME);
         }
         try (ObjectReader reader = objects.open("objects", "spans")) {
             reader.part(2);
         }
-        objects.rename(BUCKET, new Renaming("copy", "b", Precondition.matching(first.etag()), Precondition.ABSENT, "t"));
+        objects.rename(BUCKET,
+                new Renaming("copy", "b", Precondition.matching(first.etag()), Precondition.ABSENT, "t"));
         objects.deleteAll("objects", List.of("hidden", "missing"));
         objects.list("objects", new ListQuery("h", "", "", 1));
         objects.list(BUCKET, new ListQuery("", "/", "0", 2));
@@ -149,7 +153,8 @@ record ClientScript(SkerryClient client) {
         Stock.send(objects.append(BUCKET, "b", 9, new BodyOptions(2, true, null)), Stock.text("ab"));
         objects.delete(BUCKET, Deletion.of("b"));
         mayBeRefused(() -> objects.head("versions", "key"));
-        objects.deleteEach(BUCKET, List.of(Deletion.of("b"), new Deletion("a/one", null, Precondition.matching("x"), true)));
+        objects.deleteEach(BUCKET,
+                List.of(Deletion.of("b"), new Deletion("a/one", null, Precondition.matching("x"), true)));
     }
 
     private void upload() throws IOException {

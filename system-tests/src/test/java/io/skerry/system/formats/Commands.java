@@ -27,7 +27,8 @@ final class Commands {
             Type type = ((ParameterizedType) value.getClass().getGenericInterfaces()[0]).getActualTypeArguments()[0];
             ((Lookup<Object>) lookup).writeAnswer(samples.of(type, sparse), answer);
         }
-        List<String> bytes = List.of(family, Values.HEX.formatHex(encode(value)), Values.HEX.formatHex(answer.toBytes()));
+        List<String> bytes = List.of(family, Values.HEX.formatHex(encode(value)),
+                Values.HEX.formatHex(answer.toBytes()));
         return Stream.concat(bytes.stream(), Stream.of(Values.describe(decode(bytes)))).toList();
     }
 

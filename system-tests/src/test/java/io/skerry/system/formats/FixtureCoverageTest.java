@@ -35,7 +35,8 @@ class FixtureCoverageTest {
                 Fixtures.flushedRows(node, group).keySet().forEach(key -> stored.add(key.substring(8, 9)));
             }
             assertThat(stored.remove("\0")).as("the group's own table").isTrue();
-            String source = Files.readString(Path.of("../server/src/main/java/io/skerry/server", keyClasses.get(group)));
+            String source = Files
+                    .readString(Path.of("../server/src/main/java/io/skerry/server", keyClasses.get(group)));
             assertThat(stored).hasSameElementsAs(TABLE.matcher(source).results().map(table -> table.group(1)).toList());
         }
     }

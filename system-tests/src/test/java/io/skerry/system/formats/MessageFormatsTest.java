@@ -26,7 +26,6 @@ class MessageFormatsTest {
     /** Fields of results that are random, or depend on the machine, the real time or upkeep. */
     private static final Set<String> VARYING_FIELDS = Set.of("verifier", "millis", "row");
     private static final Set<String> VARYING_RESULTS = Set.of("STATUS", "SPACE", "CREATE_KEY", "APPEND_OBJECT");
-    
 
     private final Fixtures fixtures;
     @TempDir
@@ -45,7 +44,8 @@ class MessageFormatsTest {
 
     @Test
     void theHandshakeGivesTheSameKeys() throws IOException {
-        List<byte[]> sent = fixtures.table("handshake").stream().flatMap(List::stream).map(Values.HEX::parseHex).toList();
+        List<byte[]> sent = fixtures.table("handshake").stream().flatMap(List::stream).map(Values.HEX::parseHex)
+                .toList();
         assertThat(Handshake.readHello(sent.get(0))).isEqualTo(Fixtures.ROOT.accessKey());
         Handshake.readChallenge(sent.get(1));
 

@@ -121,7 +121,8 @@ class NewerFormatsTest {
         assertThatThrownBy(() -> Node.start(Fixtures.config(data)).close()).isInstanceOf(StartException.class)
                 .hasMessageContainingAll(words, "run a newer Skerry");
         Map<Path, ByteBuffer> after = filesIn(data.resolve(part));
-        assertThat(after.keySet()).isEqualTo(before.keySet()).allMatch(file -> after.get(file).equals(before.get(file)));
+        assertThat(after.keySet()).isEqualTo(before.keySet())
+                .allMatch(file -> after.get(file).equals(before.get(file)));
     }
 
     private static Map<Path, ByteBuffer> filesIn(Path folder) throws IOException {

@@ -162,7 +162,8 @@ final class PeerScript {
     private String call(String name, String request) {
         Service service = Peer.service(name);
         String reply = peer.call(service, request);
-        assertThat(reply).as("this script's request to %s", name).isNotEqualTo("!UNAVAILABLE Another node failed: see its log");
+        assertThat(reply).as("this script's request to %s", name)
+                .isNotEqualTo("!UNAVAILABLE Another node failed: see its log");
         lines.add(List.of(name, Integer.toString(service.code()), request, reply));
         return reply;
     }

@@ -114,7 +114,8 @@ class WriteFixtures {
     /** Makes the rows that exist only while something is under way. */
     private static void leaveUnfinished(Node node) {
         Volume files = node.root().files("files");
-        files.locks().lock(node.fileHost().leases().begin(5, Stock.text("holder"), 6, Duration.ofMinutes(2), _ -> false),
+        files.locks().lock(
+                node.fileHost().leases().begin(5, Stock.text("holder"), 6, Duration.ofMinutes(2), _ -> false),
                 Stock.find(files, "sparse"), new RangeLock(Stock.text("owner"), 10, 19, true), false);
 
         node.root().buckets().create("unfinished", BucketSettings.DEFAULT);
@@ -184,7 +185,8 @@ class WriteFixtures {
             new Stock(cluster.root(0)).put("coded", "key", Stock.TWO_FRAMES);
             Files.writeString(folders.getFirst().resolve("cluster-secret"), cluster.node(0).clusterSecret());
         }
-        try (Recovery recovery = Recovery.prepare(Disk.LOCAL, folders.getFirst(), folders.subList(1, 3), Fixtures.NOW)) {
+        try (Recovery recovery = Recovery.prepare(Disk.LOCAL, folders.getFirst(), folders.subList(1, 3),
+                Fixtures.NOW)) {
             recovery.carryOut();
         }
         for (Path folder : folders) {

@@ -154,7 +154,8 @@ public final class Workload implements AutoCloseable {
         history.counts().forEach((call, outcomes) -> Journal.note("%-15s %s", call, outcomes));
         Map<Outcome, Integer> totals = new EnumMap<>(Outcome.class);
         history.counts().values().forEach(each -> each.forEach((outcome, n) -> totals.merge(outcome, n, Integer::sum)));
-        assertThat(history.counts()).allSatisfy((call, outcomes) -> assertThat(outcomes).as(call).containsKey(Outcome.OK));
+        assertThat(history.counts())
+                .allSatisfy((call, outcomes) -> assertThat(outcomes).as(call).containsKey(Outcome.OK));
         return totals.values().stream().mapToInt(Integer::intValue).sum() + " calls " + totals;
     }
 
@@ -220,9 +221,11 @@ public final class Workload implements AutoCloseable {
         String to = Directory.NAMES.get((first + random.nextInt(1, Directory.NAMES.size())) % Directory.NAMES.size());
         int expected = directory.likelyValueOf(name);
         Call call = switch (kind) {
-            case PUT, CREATE, REPLACE -> new Call(kind == Call.Kind.REPLACE && expected == 0 ? Call.Kind.PUT : kind, name, "",
-                    door instanceof NfsDoor ? directory.newBlankValue() : directory.newValue(random),
-                    kind == Call.Kind.REPLACE ? expected : 0, List.of());
+            case PUT, CREATE,
+                    REPLACE ->
+                new Call(kind == Call.Kind.REPLACE && expected == 0 ? Call.Kind.PUT : kind, name, "",
+                        door instanceof NfsDoor ? directory.newBlankValue() : directory.newValue(random),
+                        kind == Call.Kind.REPLACE ? expected : 0, List.of());
             case RENAME, RENAME_NEW -> new Call(kind, name, to, 0, 0, List.of());
             default -> Call.of(kind, name);
         };

@@ -85,7 +85,8 @@ class ChurnIT extends FuseTest {
             cluster.await("every node is a data server", () -> root.store().admin().nfsServers().size() == NODES);
             Mount mount = mount("mnt");
             churners = List.of(new S3Churner(nodes, BUCKET, random.nextLong()),
-                    new Nfs3Churner(nodes, BUCKET, random.nextLong()), new Nfs4Churner(nodes, BUCKET, random.nextLong()),
+                    new Nfs3Churner(nodes, BUCKET, random.nextLong()),
+                    new Nfs4Churner(nodes, BUCKET, random.nextLong()),
                     new SdkChurner(nodes, BUCKET, random.nextLong()),
                     new FuseChurner(nodes, mount.folder(), random.nextLong()),
                     new ConsoleChurner(nodes, BUCKET, random.nextLong()));
@@ -110,8 +111,10 @@ class ChurnIT extends FuseTest {
                 Footprint.assertLogIsClean(node);
                 assertFlat(node, samples.get(node).subList(FIRST_JUDGED, SAMPLES));
             }
-            Journal.note("churn: rounds of %s; %.0f requests; of %d MiB written, a node keeps at most %d KiB, and %d KiB "
-                    + "of metadata", churners, requests(), written / MIB, mostBytesUnder("device") >> 10,
+            Journal.note(
+                    "churn: rounds of %s; %.0f requests; of %d MiB written, a node keeps at most %d KiB, and %d KiB "
+                            + "of metadata",
+                    churners, requests(), written / MIB, mostBytesUnder("device") >> 10,
                     mostBytesUnder("metadata") >> 10);
         }
     }
@@ -166,7 +169,8 @@ class ChurnIT extends FuseTest {
                         .as("more of %s in %s", name, node)
                         .isLessThan(INSTANCE_SLACK + ARRIVALS * OBJECTS_OF_AN_ARRIVAL.getOrDefault(name, 0)));
         if (MINUTES > 0) { // the short form ends before the caches are full
-            assertThat(growth.applyAsLong(Footprint::uncachedHeapBytes)).as("more heap in %s", node).isLessThan(HEAP_SLACK);
+            assertThat(growth.applyAsLong(Footprint::uncachedHeapBytes)).as("more heap in %s", node)
+                    .isLessThan(HEAP_SLACK);
             assertThat(growth.applyAsLong(Footprint::residentBytes)).as("more resident memory in %s", node)
                     .isLessThan(RESIDENT_SLACK);
         }

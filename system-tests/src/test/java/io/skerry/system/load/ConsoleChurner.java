@@ -34,7 +34,8 @@ final class ConsoleChurner extends Churner implements Churner.Client {
                 .headers().firstValue("set-cookie").orElseThrow().replaceFirst(";.*", "");
         turnOver(this);
         if (isEvery(5)) {
-            for (String page : List.of("/", "/api/status", "/api/traffic", "/api/objects?bucket=" + bucket, "/metrics")) {
+            for (String page : List.of("/", "/api/status", "/api/traffic", "/api/objects?bucket=" + bucket,
+                    "/metrics")) {
                 call("GET", page, "");
             }
             call("DELETE", "/api/session", "");
@@ -64,7 +65,8 @@ final class ConsoleChurner extends Churner implements Churner.Client {
             throws IOException, InterruptedException {
         HttpResponse<String> response = HTTP.send(HttpRequest.newBuilder(URI.create(origin + path))
                 .method(method, HttpRequest.BodyPublishers.ofString(body)).timeout(Cluster.PATIENCE)
-                .header("Cookie", cookie).header("X-Skerry-Console", "1").build(), HttpResponse.BodyHandlers.ofString());
+                .header("Cookie", cookie).header("X-Skerry-Console", "1").build(),
+                HttpResponse.BodyHandlers.ofString());
         assertThat(response.statusCode()).as(() -> method + " " + path + ": " + response.body()).isEqualTo(200);
         return response;
     }

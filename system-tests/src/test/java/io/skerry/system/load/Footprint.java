@@ -90,7 +90,8 @@ record Footprint(long heapBytes, long directBytes, long residentBytes, long thre
     @Override
     public String toString() {
         return "heap %.1f MiB (%.1f uncached), direct %.1f MiB, resident %d MiB, %d threads, %d descriptors, %d entries"
-                .formatted(heapBytes / 1048576.0, uncachedHeapBytes() / 1048576.0, directBytes / 1048576.0, residentBytes >> 20, threads, descriptors,
+                .formatted(heapBytes / 1048576.0, uncachedHeapBytes() / 1048576.0, directBytes / 1048576.0,
+                        residentBytes >> 20, threads, descriptors,
                         entries());
     }
 

@@ -122,7 +122,7 @@ class OverloadIT extends ClusterTest {
         Journal.note("the modest client was served");
         Crowd crowd = hold(new Crowd());
         long mostDescriptors = flood(crowd);
-        
+
         assertThat(mostDescriptors - descriptors).isBetween((long) S3_CONNECTIONS, CONNECTIONS + 200L);
         waitingUpload.get();
 
@@ -143,9 +143,11 @@ class OverloadIT extends ClusterTest {
 
         letGo();
         assertRecovered(descriptors);
-        Journal.note("overload: %d connections, %d SlowDown, %d BUSY, DELAY after %d client ids, %d idle mounts; at most "
-                + "%d descriptors; under load %s; %.0f new terms while others took %.0f%% of the machine; %d writes read "
-                + "back", crowd.opened(), crowd.slowDowns(), busy, clientIds, mounts.size(), mostDescriptors, loaded,
+        Journal.note(
+                "overload: %d connections, %d SlowDown, %d BUSY, DELAY after %d client ids, %d idle mounts; at most "
+                        + "%d descriptors; under load %s; %.0f new terms while others took %.0f%% of the machine; %d writes read "
+                        + "back",
+                crowd.opened(), crowd.slowDowns(), busy, clientIds, mounts.size(), mostDescriptors, loaded,
                 elections, 100 * foreignShare, acknowledged.size());
     }
 
@@ -197,7 +199,8 @@ class OverloadIT extends ClusterTest {
             byte[] file = patiently(() -> root.nfs().lookup(root.handle(), "large"));
             for (int call = 0; call < 64; call++) {
                 long offset = call % 8 * (long) MIB;
-                rpc.send(rpc.encode(Nfs3Client.NFS, 3, 6, out -> out.writeOpaque(file).writeLong(offset).writeInt(MIB)));
+                rpc.send(
+                        rpc.encode(Nfs3Client.NFS, 3, 6, out -> out.writeOpaque(file).writeLong(offset).writeInt(MIB)));
             }
             var _ = threads.submit(() -> {
                 try (ObjectReader large = client.objects().open(GREEDY, "large")) {
@@ -325,8 +328,10 @@ class OverloadIT extends ClusterTest {
         held.add(() -> flooding.set(false));
         List<Future<Integer>> workers = new ArrayList<>();
         for (int worker = 0; worker < 4; worker++) {
-            Churner.Client client = worker > 0 ? new S3Churner.Bucket(hold(modestS3()), MODEST)
-                    : Nfs3Churner.Folder.mount(hold(new RpcClient(nfs(), new InetSocketAddress(MODEST_HOST, 0))), MODEST);
+            Churner.Client client = worker > 0
+                    ? new S3Churner.Bucket(hold(modestS3()), MODEST)
+                    : Nfs3Churner.Folder.mount(hold(new RpcClient(nfs(), new InetSocketAddress(MODEST_HOST, 0))),
+                            MODEST);
             workers.add(threads.submit(() -> {
                 int writes = 0;
                 for (; flooding.get(); writes++) {

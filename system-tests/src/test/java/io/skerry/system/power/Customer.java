@@ -95,7 +95,8 @@ final class Customer {
             } catch (StoreException e) {
                 System.err.println(name + " was refused " + unknown.what() + ": " + e.getMessage());
                 switch (e.refusal()) {
-                    case UNAVAILABLE -> {}
+                    case UNAVAILABLE -> {
+                    }
                     // These promise that nothing was done. A disk without power has no room either.
                     case BUSY, OUT_OF_SPACE -> unknown = unknown.mayLandLate() ? unknown : null;
                     default -> throw new AssertionError(name + " was refused " + unknown.what(), e);
@@ -191,7 +192,8 @@ final class Customer {
         if (kind < 70 || !facts.containsKey(OBJECT + key)) {
             return put(key);
         }
-        return kind < 80 ? rename(key, key())
+        return kind < 80
+                ? rename(key, key())
                 : change("delete " + key, store -> store.objects().delete(name, key, Precondition.NONE),
                         OBJECT + key, null);
     }
@@ -215,7 +217,8 @@ final class Customer {
     }
 
     private Change rename(String from, String to) {
-        return from.equals(to) ? put(from)
+        return from.equals(to)
+                ? put(from)
                 : change("rename " + from + " to " + to, store -> store.objects().rename(name, Renaming.of(from, to)),
                         OBJECT + to, facts.get(OBJECT + from), OBJECT + from, null);
     }

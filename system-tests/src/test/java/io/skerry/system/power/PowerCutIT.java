@@ -212,7 +212,8 @@ class PowerCutIT {
         PoweredNode survivor = others.getFirst();
         rack.cut(victim, oneOf(Aim.ANYWHERE, Aim.LOG_SYNC), () -> rack.work(victim, 50));
         rack.audit(survivor);
-        Aim aim = tally.missed(REPAIR).isPresent() ? Aim.SEGMENTS
+        Aim aim = tally.missed(REPAIR).isPresent()
+                ? Aim.SEGMENTS
                 : oneOf(Aim.SEGMENTS, Aim.CHECKPOINT, Aim.LOG_SYNC, Aim.LOG_TRUNCATION);
         rack.work(survivor, 15);
         // One restart closes the segments that the victim lacks, and the next purges them.

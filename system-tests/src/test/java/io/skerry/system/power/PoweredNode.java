@@ -45,7 +45,8 @@ final class PoweredNode implements AutoCloseable {
         NodeConfig own = NodeConfig.of(data()).withPace(BRISK)
                 .withDevice(new DeviceOptions(Durability.SYNC, SEGMENT_BYTES, 0)).withAddress("127.0.0.1:" + port())
                 .withPeerListener(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), Ports.free()), "127.0.0.1");
-        config = seed == null ? own
+        config = seed == null
+                ? own
                 : own.withClusterSecret(seed.node().clusterSecret()).withJoin("127.0.0.1", seed.port());
         leaveLittleRoom();
     }

@@ -109,6 +109,7 @@ class FullDiskIT extends SandboxedTest {
 
     /** The same noise, from another place on. */
     private byte[] content(int number) {
-        return ByteBuffer.allocate(OBJECT_BYTES).put(noise, number, OBJECT_BYTES - number).put(noise, 0, number).array();
+        return ByteBuffer.allocate(OBJECT_BYTES).put(noise, number, OBJECT_BYTES - number).put(noise, 0, number)
+                .array();
     }
 }

@@ -64,8 +64,10 @@ class AllocationGatesTest {
     void s3() throws Throwable {
         String text = new String(BODY, UTF_8);
         try (RawClient client = endpoint.raw()) {
-            assertAllocates("PUT", 64, () -> assertThat(client.call("PUT /" + bucket + "/s3", text).status()).isEqualTo(200));
-            assertAllocates("GET", 24, () -> assertThat(client.call("GET /" + bucket + "/s3", "").body()).isEqualTo(text));
+            assertAllocates("PUT", 64,
+                    () -> assertThat(client.call("PUT /" + bucket + "/s3", text).status()).isEqualTo(200));
+            assertAllocates("GET", 24,
+                    () -> assertThat(client.call("GET /" + bucket + "/s3", "").body()).isEqualTo(text));
         }
     }
 

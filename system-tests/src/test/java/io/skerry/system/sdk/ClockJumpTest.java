@@ -75,13 +75,15 @@ class ClockJumpTest {
             change(newcomer);
         }
         assertThatThrownBy(() -> change(client)).as("the change from which an older client learns")
-                .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.refusal()).isEqualTo(Refusal.UNAVAILABLE));
+                .isInstanceOfSatisfying(StoreException.class,
+                        e -> assertThat(e.refusal()).isEqualTo(Refusal.UNAVAILABLE));
         change(client);
         assertThat(uploads()).isEqualTo(3);
     }
 
     private SkerryClient connect() {
-        return new SkerryClient(List.of(new Endpoint("127.0.0.1", endpoint.address().getPort())), node.rootCredentials());
+        return new SkerryClient(List.of(new Endpoint("127.0.0.1", endpoint.address().getPort())),
+                node.rootCredentials());
     }
 
     private static void change(SkerryClient through) {
