@@ -27,6 +27,7 @@ import io.skerry.s3.protocol.S3Exception;
 import io.skerry.s3.xml.XmlParser;
 import io.skerry.s3.xml.XmlWriter;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -161,7 +162,7 @@ public final class DocumentFuzz {
                     case LifecycleAction.Expire(Due due) -> due.date();
                     case LifecycleAction.Transition(Due due) -> due.date();
                     default -> null;
-                }).anyMatch(date -> date != null && date.getNano() != 0);
+                }).anyMatch(date -> date != null && !date.equals(date.truncatedTo(ChronoUnit.SECONDS)));
     }
 
     private static List<List<LifecycleRule>> lifecycles() {

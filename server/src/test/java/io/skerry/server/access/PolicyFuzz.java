@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 public final class PolicyFuzz {
     /** A policy may also be given as what goes into this, between tabs, so that more mutations stay JSON. */
+    @SuppressWarnings("InlineFormatString") // FIELDS counts its places
     private static final String STATEMENT = """
             {"Effect":"%s","%s":{"AWS":"%s"},"%s":"%s","%s":"%s","Condition":{"%s":{"%s":"%s"}}}""";
     private static final int FIELDS = 10;

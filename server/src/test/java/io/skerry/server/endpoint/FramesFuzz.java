@@ -22,6 +22,7 @@ import java.util.List;
  */
 public final class FramesFuzz implements Closeable {
     private static final SessionKeys KEYS = new SessionKeys("secret", new byte[0], new byte[0]);
+    private static final List<Frame.Kind> KINDS = List.of(Frame.Kind.values());
     private static final int HEAD_BYTES = 3;
 
     private final Holders holders = new Holders();
@@ -66,7 +67,7 @@ public final class FramesFuzz implements Closeable {
         Sealing sealing = KEYS.clientSealing();
         ByteBuf stream = Unpooled.buffer();
         while (frames.isReadable(HEAD_BYTES)) {
-            Frame.Kind kind = Frame.Kind.values()[frames.readUnsignedByte() % Frame.Kind.values().length];
+            Frame.Kind kind = KINDS.get(frames.readUnsignedByte() % KINDS.size());
             long call = frames.readByte();
             byte[] payload = ByteBufUtil
                     .getBytes(frames.readSlice(Math.min(frames.readUnsignedByte(), frames.readableBytes())));

@@ -56,7 +56,7 @@ public final class RowCodecFuzz extends CodecFuzz {
                         .filter(Objects::nonNull).findFirst().orElse(null);
                 add(owner.getSimpleName() + "." + reader.getName(),
                         writer == null ? List.of() : Values.of(reader.getGenericReturnType()),
-                        bytes -> call(reader, null, ofBytes ? bytes : new Decoder(bytes)), writer);
+                        bytes -> call(reader, null, new Object[]{ofBytes ? bytes : new Decoder(bytes)}), writer);
             }
         }
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Parsers that are fuzzed together. Names are relative to {@code io.skerry}. */
+@SuppressWarnings("ImmutableEnumChecker") // the lists cannot be changed
 enum Target {
     SIGV4(1500,
             List.of("s3.auth.SignatureFuzz", "s3.protocol.SpellingFuzz", "s3.form.FormFuzz", "s3.http.RequestFuzz"),

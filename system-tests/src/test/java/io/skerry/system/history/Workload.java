@@ -170,7 +170,7 @@ public final class Workload implements AutoCloseable {
 
     private void makeDirectories() {
         for (int number = 0; !stopped; LockSupport.parkNanos(20_000_000)) {
-            String bucket = Collections.min(buckets, Comparator.comparing(each -> fresh.get(each).size()));
+            String bucket = Collections.min(buckets, Comparator.comparingInt(each -> fresh.get(each).size()));
             if (fresh.get(bucket).remainingCapacity() > 0) {
                 Directory next = new Directory(bucket, "d" + number++);
                 try {

@@ -243,7 +243,7 @@ public final class ProcedureFuzz implements Closeable {
             while (arguments.remaining() >= Integer.BYTES) {
                 int word = arguments.getInt();
                 if ((word & ~0xFF) == HANDLE) {
-                    Handle.Kind kind = Handle.Kind.values()[word >> 4 & 3];
+                    Handle.Kind kind = List.of(Handle.Kind.values()).get(word >> 4 & 3);
                     out.writeOpaque(handles.encode(new Handle(kind, volume, word & 0xF, Contents.UNFENCED)));
                     continue;
                 }
