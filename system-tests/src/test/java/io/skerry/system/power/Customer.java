@@ -74,6 +74,11 @@ final class Customer {
         boolean mayLandLate() {
             return what.startsWith(BUCKET);
         }
+
+        /** The refusal of its last call says nothing of the others: a write is taken before its commit fails. */
+        boolean takesSeveralCalls() {
+            return mayLandLate() || what.startsWith(WRITE);
+        }
     }
 
     Customer(String name, BucketSettings settings, long seed) {
@@ -98,7 +103,7 @@ final class Customer {
                     case UNAVAILABLE -> {
                     }
                     // These promise that nothing was done. A disk without power has no room either.
-                    case BUSY, OUT_OF_SPACE -> unknown = unknown.mayLandLate() ? unknown : null;
+                    case BUSY, OUT_OF_SPACE -> unknown = unknown.takesSeveralCalls() ? unknown : null;
                     default -> throw new AssertionError(name + " was refused " + unknown.what(), e);
                 }
                 return;
