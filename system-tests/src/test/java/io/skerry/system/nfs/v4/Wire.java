@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -24,7 +25,8 @@ public final class Wire implements AutoCloseable {
     private static final int PATIENCE_MILLIS = 60_000;
 
     private final Socket socket = new Socket();
-    private int xid;
+    /** As in a real client, or a new connection's calls would pass for those of the last one, sent again. */
+    private int xid = ThreadLocalRandom.current().nextInt();
 
     public Wire(InetSocketAddress server) {
         this(server, "127.0.0.1");
