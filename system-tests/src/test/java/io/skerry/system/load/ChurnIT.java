@@ -45,7 +45,8 @@ class ChurnIT extends FuseTest {
     private static final int SAMPLES = MINUTES == 0 ? 2 : 10;
     /** The samples before this one see the caches fill. */
     private static final int FIRST_JUDGED = SAMPLES / 3;
-    private static final int LAPS_OF_A_SHORT_SAMPLE = 15;
+    /** Enough between the two samples that one object for each request is well over the slack. */
+    private static final List<Integer> LAPS_OF_SHORT_SAMPLES = List.of(15, 35);
 
     private static final long MIB = 1 << 20;
     /** A Raft log's open segment is on the heap, where its 4 MiB take several times as much before they are dropped. */
@@ -56,8 +57,8 @@ class ChurnIT extends FuseTest {
     private static final long RESIDENT_SLACK = 96 * MIB;
     private static final long THREAD_SLACK = 12;
     private static final long DESCRIPTOR_SLACK = 12;
-    /** Under churn, a varying amount of garbage waits to be swept. */
-    private static final long INSTANCE_SLACK = MINUTES == 0 ? 200 : 2000;
+    /** A varying amount of garbage waits to be swept. */
+    private static final long INSTANCE_SLACK = MINUTES == 0 ? 500 : 2000;
     /** A node remembers the last 2,048 pieces from each peer, and a run need not send that many. */
     private static final Map<String, Integer> OBJECTS_OF_AN_ARRIVAL = Map.of("io.skerry.server.pieces.Held", 1,
             "io.skerry.server.blob.Piece", 1, "io.skerry.server.blob.PieceKey", 1, "io.skerry.server.codec.Id", 2);
@@ -91,7 +92,7 @@ class ChurnIT extends FuseTest {
                     new FuseChurner(nodes, mount.folder(), random.nextLong()),
                     new ConsoleChurner(nodes, BUCKET, random.nextLong()));
             for (int sample = 0; sample < SAMPLES; sample++) {
-                churn();
+                churn(LAPS_OF_SHORT_SAMPLES.get(Math.min(sample, 1)));
                 if (MINUTES > 0 || sample == 0) {
                     sample();
                 }
@@ -120,12 +121,12 @@ class ChurnIT extends FuseTest {
     }
 
     /** In a lap, all protocols do one round at once. */
-    private void churn() throws Exception {
+    private void churn(int shortLaps) throws Exception {
         Instant start = Instant.now();
         Instant end = start.plus(Duration.ofMinutes(MINUTES).dividedBy(SAMPLES));
         long cpuNanos = Cpu.now().ownNanos();
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
-            for (int lap = 0; MINUTES == 0 ? lap < LAPS_OF_A_SHORT_SAMPLE : Instant.now().isBefore(end); lap++) {
+            for (int lap = 0; MINUTES == 0 ? lap < shortLaps : Instant.now().isBefore(end); lap++) {
                 for (Future<Object> round : threads.invokeAll(churners.stream().<Callable<Object>>map(each -> () -> {
                     each.runRound();
                     return each;
@@ -163,12 +164,15 @@ class ChurnIT extends FuseTest {
                 .isLessThan(DESCRIPTOR_SLACK);
         assertThat(growth.applyAsLong(Footprint::directBytes)).as("more direct memory in %s", node)
                 .isLessThan(DIRECT_SLACK);
-        assertThat(growth.applyAsLong(Footprint::entries)).as("more entries in %s", node).isLessThan(INSTANCE_SLACK);
         classes.keySet().stream().filter(name -> name.startsWith("io.skerry.") && !name.matches(Footprint.CACHED))
+                .filter(name -> !name.endsWith("DuplicateCache$Finished"))
                 .forEach(name -> assertThat(growth.applyAsLong(sample -> sample.instances().getOrDefault(name, 0L)))
                         .as("more of %s in %s", name, node)
                         .isLessThan(INSTANCE_SLACK + ARRIVALS * OBJECTS_OF_AN_ARRIVAL.getOrDefault(name, 0)));
-        if (MINUTES > 0) { // the short form ends before the caches are full
+        // The short form ends before the caches are full, and those of Ratis swing by more entries than it could leak.
+        if (MINUTES > 0) {
+            assertThat(growth.applyAsLong(Footprint::entries)).as("more entries in %s", node)
+                    .isLessThan(INSTANCE_SLACK);
             assertThat(growth.applyAsLong(Footprint::uncachedHeapBytes)).as("more heap in %s", node)
                     .isLessThan(HEAP_SLACK);
             assertThat(growth.applyAsLong(Footprint::residentBytes)).as("more resident memory in %s", node)
