@@ -58,9 +58,9 @@ class ErasureIT extends ClusterTest {
     private void assertLittleOverhead(List<Member> nodes) throws IOException {
         long stored = 0;
         for (Member node : nodes) {
-            for (Path file : files(node)) {
-                stored += file.toFile().length();
-            }
+            // Each device holds a fixed reserve back for a full disk, whatever it stores.
+            stored += files(node).stream().filter(file -> !file.endsWith("ballast"))
+                    .mapToLong(file -> file.toFile().length()).sum();
         }
         double ratio = (double) stored / ledger.bytes();
         Journal.note("SPACE: the devices hold %.4f times the data", ratio);
