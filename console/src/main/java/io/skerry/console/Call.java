@@ -1,10 +1,10 @@
 package io.skerry.console;
 
-import io.skerry.api.Caller;
 import io.skerry.api.ObjectRef;
 import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
+import io.skerry.api.gateway.Caller;
 import java.util.Optional;
 import java.util.function.Supplier;
 

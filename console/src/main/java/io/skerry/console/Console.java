@@ -2,7 +2,7 @@ package io.skerry.console;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.ChannelHandler;
-import io.skerry.api.Keyring;
+import io.skerry.api.gateway.Keyring;
 import java.time.InstantSource;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

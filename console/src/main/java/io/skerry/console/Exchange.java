@@ -13,7 +13,7 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.NetUtil;
-import io.skerry.api.access.Facts;
+import io.skerry.api.gateway.Facts;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;

@@ -2,8 +2,8 @@ package io.skerry.console;
 
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import io.skerry.api.Caller;
 import io.skerry.api.StoreException;
+import io.skerry.api.gateway.Caller;
 import java.io.IOException;
 import java.util.Map;
 import org.slf4j.Logger;

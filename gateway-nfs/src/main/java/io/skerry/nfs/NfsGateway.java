@@ -2,7 +2,7 @@ package io.skerry.nfs;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.skerry.api.file.FileHost;
+import io.skerry.api.gateway.FileHost;
 import io.skerry.nfs.common.Gate;
 import io.skerry.nfs.common.Handles;
 import io.skerry.nfs.rpc.Portmapper;

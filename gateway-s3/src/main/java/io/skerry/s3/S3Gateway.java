@@ -2,7 +2,7 @@ package io.skerry.s3;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.handler.ssl.SslContext;
-import io.skerry.api.Keyring;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.s3.auth.Authenticator;
 import io.skerry.s3.http.HttpLimits;
 import io.skerry.s3.http.HttpServer;

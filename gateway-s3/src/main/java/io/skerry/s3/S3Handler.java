@@ -1,9 +1,9 @@
 package io.skerry.s3;
 
 import io.netty.util.NetUtil;
-import io.skerry.api.Caller;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.api.gateway.Caller;
 import io.skerry.s3.auth.Signer;
 import io.skerry.s3.header.StatusHeaders;
 import io.skerry.s3.http.Exchange;

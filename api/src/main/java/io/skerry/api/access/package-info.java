@@ -1,4 +1,4 @@
-/** Who may do what: grants, the limits of a key, and what a policy may ask of a request. */
+/** Who may do what: grants, ownership, and the limits of a key. */
 @NullMarked
 package io.skerry.api.access;
 

@@ -1,9 +1,9 @@
 package io.skerry.nfs.common;
 
 import io.skerry.api.file.Export;
-import io.skerry.api.file.Exported;
-import io.skerry.api.file.FileHost;
 import io.skerry.api.file.User;
+import io.skerry.api.gateway.Exported;
+import io.skerry.api.gateway.FileHost;
 import io.skerry.nfs.rpc.Credential;
 import io.skerry.nfs.rpc.RpcCall;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.skerry.s3.operation;
 
-import io.skerry.api.Keyring;
 import io.skerry.api.StoreException;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.api.setting.CorsRule;
 import io.skerry.s3.http.Exchange;
 import io.skerry.s3.http.Response;

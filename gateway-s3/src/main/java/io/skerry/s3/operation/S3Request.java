@@ -1,11 +1,11 @@
 package io.skerry.s3.operation;
 
 import io.netty.handler.codec.http.HttpHeaders;
-import io.skerry.api.Caller;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectRef;
 import io.skerry.api.Store;
-import io.skerry.api.access.Facts;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.Facts;
 import io.skerry.api.setting.Encryption;
 import io.skerry.s3.auth.Signer;
 import io.skerry.s3.body.Payload;

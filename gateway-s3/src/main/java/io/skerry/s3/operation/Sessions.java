@@ -3,9 +3,9 @@ package io.skerry.s3.operation;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import io.skerry.api.Caller;
 import io.skerry.api.StoreException;
-import io.skerry.api.TemporaryKey;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.TemporaryKey;
 import io.skerry.s3.http.Dates;
 import io.skerry.s3.protocol.Query;
 import io.skerry.s3.protocol.S3Error;

@@ -2,7 +2,7 @@ package io.skerry.s3.operation;
 
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.NetUtil;
-import io.skerry.api.Keyring;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.s3.auth.Authenticator;
 import io.skerry.s3.protocol.S3Error;
 import java.net.InetAddress;

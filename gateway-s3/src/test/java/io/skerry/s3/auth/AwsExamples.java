@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.skerry.api.Caller;
 import io.skerry.api.Credentials;
 import io.skerry.api.Digests;
-import io.skerry.api.Keyring;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.s3.protocol.Addressing;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.S3Exception;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.skerry.api.Caller;
+import io.skerry.api.gateway.Caller;
 import io.skerry.s3.protocol.RequestUri;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.Uris;

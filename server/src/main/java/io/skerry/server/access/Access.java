@@ -2,10 +2,10 @@ package io.skerry.server.access;
 
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
-import io.skerry.api.access.Facts;
 import io.skerry.api.access.Grant;
 import io.skerry.api.access.Grantee;
 import io.skerry.api.access.Ownership;
+import io.skerry.api.gateway.Facts;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,11 +1,11 @@
 package io.skerry.server.endpoint;
 
-import io.skerry.api.Caller;
 import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
-import io.skerry.api.access.Facts;
 import io.skerry.api.file.Volume;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.Facts;
 import io.skerry.client.wire.Codecs;
 import io.skerry.client.wire.Flow;
 import io.skerry.client.wire.Frame;

@@ -1,8 +1,8 @@
 package io.skerry.server.endpoint;
 
-import io.skerry.api.Keyring;
-import io.skerry.api.access.Facts;
 import io.skerry.api.file.Leases;
+import io.skerry.api.gateway.Facts;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.client.wire.Backups;
 import io.skerry.client.wire.ClusterMap;
 import io.skerry.server.store.Bucket;

@@ -5,7 +5,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.util.NetUtil;
 import io.skerry.api.Credentials;
 import io.skerry.api.StoreException;
-import io.skerry.api.access.Facts;
+import io.skerry.api.gateway.Facts;
 import io.skerry.client.wire.Frame;
 import io.skerry.client.wire.Out;
 import io.skerry.client.wire.Protocol;

@@ -2,16 +2,16 @@ package io.skerry.server.node;
 
 import static java.util.Objects.requireNonNull;
 
-import io.skerry.api.Caller;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
-import io.skerry.api.Keyring;
 import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
-import io.skerry.api.access.Facts;
-import io.skerry.api.file.FileHost;
 import io.skerry.api.file.Leases;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.Facts;
+import io.skerry.api.gateway.FileHost;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.client.wire.Backups;
 import io.skerry.client.wire.ClusterMap;
 import io.skerry.client.wire.Member;

@@ -2,7 +2,7 @@ package io.skerry.server.store;
 
 import io.skerry.api.Credentials;
 import io.skerry.api.StoreException;
-import io.skerry.api.access.Facts;
+import io.skerry.api.gateway.Facts;
 import io.skerry.server.access.Access;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -3,10 +3,10 @@ package io.skerry.server.store;
 import static java.util.Objects.requireNonNull;
 
 import io.skerry.api.file.DataServer;
-import io.skerry.api.file.Exported;
-import io.skerry.api.file.FileHost;
 import io.skerry.api.file.Leases;
 import io.skerry.api.file.Volume;
+import io.skerry.api.gateway.Exported;
+import io.skerry.api.gateway.FileHost;
 import io.skerry.server.cluster.Cluster;
 import io.skerry.server.cluster.ControlState;
 import io.skerry.server.control.ClusterRecord;

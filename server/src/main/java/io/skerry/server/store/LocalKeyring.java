@@ -1,21 +1,21 @@
 package io.skerry.server.store;
 
 import io.skerry.api.Admin;
-import io.skerry.api.BucketProfile;
 import io.skerry.api.BucketStore;
-import io.skerry.api.Caller;
 import io.skerry.api.ClusterStatus;
 import io.skerry.api.Credentials;
-import io.skerry.api.Keyring;
 import io.skerry.api.ObjectStore;
 import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
-import io.skerry.api.TemporaryKey;
 import io.skerry.api.TraitStore;
 import io.skerry.api.UploadStore;
-import io.skerry.api.access.Facts;
 import io.skerry.api.file.Volume;
+import io.skerry.api.gateway.BucketProfile;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.Facts;
+import io.skerry.api.gateway.Keyring;
+import io.skerry.api.gateway.TemporaryKey;
 import io.skerry.server.access.Access;
 import io.skerry.server.access.BucketTerms;
 import io.skerry.server.access.Principal;

@@ -4,7 +4,7 @@ import io.skerry.api.Credentials;
 import io.skerry.api.Limits;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
-import io.skerry.api.TemporaryKey;
+import io.skerry.api.gateway.TemporaryKey;
 import io.skerry.server.access.Policy;
 import io.skerry.server.access.Principal;
 import io.skerry.server.codec.Decoder;

@@ -1,6 +1,6 @@
 package io.skerry.server.access;
 
-import io.skerry.api.access.Facts;
+import io.skerry.api.gateway.Facts;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;

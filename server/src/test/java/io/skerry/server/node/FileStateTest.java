@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.file.Export;
-import io.skerry.api.file.Exported;
 import io.skerry.api.file.Lease;
 import io.skerry.api.file.Subnet;
+import io.skerry.api.gateway.Exported;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skerry.api.Admin;
 import io.skerry.api.Credentials;
-import io.skerry.api.TemporaryKey;
-import io.skerry.api.access.Facts;
+import io.skerry.api.gateway.Facts;
+import io.skerry.api.gateway.TemporaryKey;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

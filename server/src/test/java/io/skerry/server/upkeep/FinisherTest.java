@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skerry.api.Admin;
 import io.skerry.api.Credentials;
-import io.skerry.api.Keyring;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.server.control.ControlCommand;
 import io.skerry.server.control.ControlMachine;
 import io.skerry.server.control.ControlView;

@@ -1,19 +1,19 @@
 package io.skerry.system.s3;
 
-import io.skerry.api.BucketProfile;
 import io.skerry.api.BucketStore;
-import io.skerry.api.Caller;
-import io.skerry.api.Keyring;
 import io.skerry.api.ObjectReader;
 import io.skerry.api.ObjectStore;
 import io.skerry.api.Refusal;
 import io.skerry.api.Store;
 import io.skerry.api.StoreException;
-import io.skerry.api.TemporaryKey;
 import io.skerry.api.TraitStore;
 import io.skerry.api.UploadStore;
 import io.skerry.api.Writer;
-import io.skerry.api.access.Facts;
+import io.skerry.api.gateway.BucketProfile;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.Facts;
+import io.skerry.api.gateway.Keyring;
+import io.skerry.api.gateway.TemporaryKey;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;

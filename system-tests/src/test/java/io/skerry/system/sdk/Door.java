@@ -1,9 +1,9 @@
 package io.skerry.system.sdk;
 
-import io.skerry.api.Caller;
 import io.skerry.api.Credentials;
-import io.skerry.api.Keyring;
 import io.skerry.api.Store;
+import io.skerry.api.gateway.Caller;
+import io.skerry.api.gateway.Keyring;
 import io.skerry.client.Endpoint;
 import io.skerry.client.SkerryClient;
 import io.skerry.server.endpoint.EndpointLoop;

@@ -2,9 +2,9 @@ package io.skerry.nfs.v4.operation;
 
 import io.skerry.api.file.DirectoryEntry;
 import io.skerry.api.file.DirectoryPage;
-import io.skerry.api.file.Exported;
 import io.skerry.api.file.FileInfo;
 import io.skerry.api.file.FileLimits;
+import io.skerry.api.gateway.Exported;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import io.skerry.nfs.rpc.XdrReader;

@@ -1,11 +1,11 @@
 package io.skerry.nfs.v4.operation;
 
 import io.skerry.api.file.Contents;
-import io.skerry.api.file.Exported;
 import io.skerry.api.file.FileInfo;
 import io.skerry.api.file.FileType;
 import io.skerry.api.file.Space;
 import io.skerry.api.file.Volume;
+import io.skerry.api.gateway.Exported;
 import io.skerry.nfs.common.Gate;
 import io.skerry.nfs.common.Handle;
 import io.skerry.nfs.common.NfsException;

@@ -1,6 +1,6 @@
 package io.skerry.nfs.v4.operation;
 
-import io.skerry.api.file.FileHost;
+import io.skerry.api.gateway.FileHost;
 import io.skerry.nfs.common.Gate;
 import io.skerry.nfs.common.Handles;
 import io.skerry.nfs.common.NfsMetrics;

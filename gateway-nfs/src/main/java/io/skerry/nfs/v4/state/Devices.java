@@ -1,7 +1,7 @@
 package io.skerry.nfs.v4.state;
 
 import io.skerry.api.file.DataServer;
-import io.skerry.api.file.FileHost;
+import io.skerry.api.gateway.FileHost;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,5 +1,7 @@
-package io.skerry.api.file;
+package io.skerry.api.gateway;
 
+import io.skerry.api.file.Export;
+import io.skerry.api.file.Volume;
 import java.util.List;
 
 /** A bucket with its exports, of which it has at least one, the narrowest network first. */

@@ -1,6 +1,7 @@
-package io.skerry.api;
+package io.skerry.api.gateway;
 
-import io.skerry.api.access.Facts;
+import io.skerry.api.Credentials;
+import io.skerry.api.Store;
 import java.util.function.Function;
 
 /**

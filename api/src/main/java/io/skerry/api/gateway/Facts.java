@@ -1,4 +1,4 @@
-package io.skerry.api.access;
+package io.skerry.api.gateway;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,8 @@
-package io.skerry.api;
+package io.skerry.api.gateway;
 
-import io.skerry.api.access.Facts;
+import io.skerry.api.Limits;
+import io.skerry.api.Refusal;
+import io.skerry.api.Store;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
-package io.skerry.api;
+package io.skerry.api.gateway;
 
+import io.skerry.api.Credentials;
 import java.time.Instant;
 
 /** A key that works only together with its token, and only while the key that it was made from does. */

@@ -1,5 +1,8 @@
-package io.skerry.api.file;
+package io.skerry.api.gateway;
 
+import io.skerry.api.file.DataServer;
+import io.skerry.api.file.Leases;
+import io.skerry.api.file.Volume;
 import java.util.List;
 import java.util.Optional;
 

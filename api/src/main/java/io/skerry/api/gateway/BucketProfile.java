@@ -1,4 +1,4 @@
-package io.skerry.api;
+package io.skerry.api.gateway;
 
 import io.skerry.api.setting.CorsRule;
 import java.util.List;
