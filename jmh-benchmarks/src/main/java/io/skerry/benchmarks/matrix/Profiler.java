@@ -51,12 +51,13 @@ final class Profiler {
         }
     }
 
-    /** Writes a page for each process. */
+    /** Writes a page for each process, and the same stacks as lines of text. */
     void stop(Event event, List<ProcessHandle> processes, Cell cell) throws IOException {
         for (int number = 0; number < processes.size(); number++) {
-            Path page = folder.resolve(cell.name().replace('/', '.') + "." + event + "." + number + ".html");
-            command(processes.get(number), "stop," + event.options + ",file=" + page);
-            System.err.println("Wrote " + page);
+            Path stem = folder.resolve(cell.name().replace('/', '.') + "." + event + "." + number);
+            command(processes.get(number), "stop," + event.options + ",file=" + stem + ".html");
+            command(processes.get(number), "dump," + event.options + ",file=" + stem + ".collapsed");
+            System.err.println("Wrote " + stem + ".html");
         }
     }
 
