@@ -36,9 +36,9 @@ class ArchitectureTest {
             List.of("pieces"),
             List.of("cluster"),
             List.of("control", "namespace", "access"),
-            List.of("raft", "blob", "erasure", "crypto"),
+            List.of("raft", "blob", "erasure", "crypto", "hash"),
             List.of("fabric", "kv", "disk"),
-            List.of("codec"));
+            List.of("codec", "platform"));
 
     private static final String[] STATE_MACHINES = {"io.skerry.server.control..", "io.skerry.server.namespace.."};
     private static final Pattern UNREPEATABLE_CALL = Pattern.compile(

@@ -6,6 +6,7 @@ import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.DiskFile;
 import io.skerry.server.disk.Stalls;
+import io.skerry.server.platform.Shortage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -179,9 +180,7 @@ final class Appender {
 
     private StoreException failed(IOException cause, long wantedBytes) {
         StoreException refusal = space.refusalFor(cause, wantedBytes);
-        // A lack of space or of descriptors passes, and says nothing about the disk.
-        boolean isShortage = refusal.refusal() == Refusal.OUT_OF_SPACE
-                || String.valueOf(cause.getMessage()).contains("Too many open files");
+        boolean isShortage = refusal.refusal() == Refusal.OUT_OF_SPACE || Shortage.isNamedBy(cause);
         if (!isShortage && ++failuresInARow >= MAX_FAILURES_IN_A_ROW) {
             sync.fail("its writes keep failing", cause);
         }

@@ -8,6 +8,7 @@ import io.skerry.server.namespace.Located;
 import io.skerry.server.namespace.Slice;
 import io.skerry.server.store.Bucket;
 import io.skerry.server.store.DataPlane;
+import io.skerry.server.store.FrameCache;
 import io.skerry.server.store.FrameLog;
 import java.nio.ByteBuffer;
 
@@ -15,16 +16,14 @@ import java.nio.ByteBuffer;
 final class StoredBytes {
     private static final int FRAME = Sealer.FRAME_BYTES;
     private static final int RUNS_PER_LOOKUP = 256;
-    /** A longer read is taken to be part of a scan, and leaves in the cache only the frames that it did not finish. */
-    private static final int CACHED_READ_BYTES = 2 * FRAME;
     private static final byte[] ZEROS = new byte[FRAME];
 
     private final DataPlane data;
     private final FrameCache cache;
 
-    StoredBytes(DataPlane data, FrameCache cache) {
+    StoredBytes(DataPlane data) {
         this.data = data;
-        this.cache = cache;
+        this.cache = data.cache();
     }
 
     static FileLookup.Read.State locate(Bucket bucket, long inode, long offset, long length) {
@@ -56,7 +55,7 @@ final class StoredBytes {
             for (Located run : state.runs()) {
                 switch (run) {
                     case Located.Hole(long zeros) -> putZeros(range, (int) zeros);
-                    case Located.Stored slice -> read(bucket, slice, range, length <= CACHED_READ_BYTES);
+                    case Located.Stored slice -> read(bucket, slice, range, length <= FrameCache.SHORT_READ_BYTES);
                 }
             }
             if (range.hasRemaining()) {
@@ -82,17 +81,11 @@ final class StoredBytes {
         }
     }
 
-    private void read(Bucket bucket, Located.Stored run, ByteBuffer into, boolean keepsAll) {
+    /** A frame that it does not finish is kept for the next read. */
+    private void read(Bucket bucket, Located.Stored run, ByteBuffer into, boolean isShort) {
         Slice slice = run.slice();
         int end = slice.offset() + slice.length();
-        int at = slice.offset();
-        while (at < end) {
-            int count = Math.min(end - at, FRAME - at % FRAME);
-            if (!cache.copy(keyOf(bucket, slice, at / FRAME), at % FRAME, count, into)) {
-                break;
-            }
-            at += count;
-        }
+        int at = slice.offset() + cache.read(bucket.id(), slice, into::put);
         if (at == end) {
             return;
         }
@@ -100,8 +93,10 @@ final class StoredBytes {
             int skip = Math.max(0, slice.offset() - frame * FRAME);
             int count = Math.min(length, end - frame * FRAME) - skip;
             into.put(plain, skip, count);
-            if (keepsAll || count < length) {
+            if (count < length) {
                 cache.put(keyOf(bucket, slice, frame), plain, length);
+            } else if (isShort) {
+                cache.offer(keyOf(bucket, slice, frame), plain, length);
             }
         });
     }

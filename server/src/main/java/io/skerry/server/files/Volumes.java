@@ -19,7 +19,7 @@ public final class Volumes implements AutoCloseable {
     public Volumes(Catalog catalog, DataPlane data, LocalLeases leases, MeterRegistry metrics) {
         this.catalog = catalog;
         this.leases = leases;
-        this.stored = new StoredBytes(data, new FrameCache(metrics));
+        this.stored = new StoredBytes(data);
         this.readAhead = new ReadAhead(stored);
         this.patcher = new Patcher(data, stored);
         this.buffer = new WriteBuffer(data, patcher, metrics);

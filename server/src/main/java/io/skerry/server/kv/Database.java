@@ -13,7 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Checkpoint;
@@ -24,7 +24,6 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
-import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -36,13 +35,12 @@ import org.rocksdb.WriteOptions;
  * so do the snapshots and cursors that were still open.
  */
 public final class Database implements Rows, AutoCloseable {
-    /** RocksDB has no code of its own for these. */
-    private static final Pattern SHORTAGE = Pattern.compile("Too many open files|quota exceeded|allocate memory");
-
     private final Options options;
     private final RocksDB rocks;
     private final ReadOptions latest = new ReadOptions();
     private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+    private final RowCache cache = new RowCache();
+    private final RowCache.Source latestRows = key -> read(latest, key);
 
     /** Every native call holds this shared, and {@link #close} takes it for good: freed memory is never touched. */
     private final StampedLock gate = new StampedLock();
@@ -94,7 +92,7 @@ public final class Database implements Rows, AutoCloseable {
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        return read(latest, key);
+        return readCached(key, cache.writes(), latestRows);
     }
 
     @Override
@@ -104,16 +102,10 @@ public final class Database implements Rows, AutoCloseable {
 
     /** Makes all of the changes, or none. */
     public void write(Consumer<Batch> changes) {
-        try (WriteBatch batch = new WriteBatch()) {
-            changes.accept(new Batch(batch));
-            long stamp = enter();
-            try {
-                rocks.write(unlogged, batch);
-            } catch (RocksDBException e) {
-                throw noted(e);
-            } finally {
-                gate.unlockRead(stamp);
-            }
+        try (WriteBatch rows = new WriteBatch()) {
+            Batch batch = new Batch(rows);
+            changes.accept(batch);
+            cache.write(batch.keyHashes.build(), () -> call(() -> rocks.write(unlogged, rows)));
         }
         retireCurrent();
     }
@@ -126,13 +118,8 @@ public final class Database implements Rows, AutoCloseable {
 
     /** Makes every write that returned before this call durable. Other writes go on meanwhile. */
     public void flush() {
-        long stamp = enter();
         try (FlushOptions flush = new FlushOptions()) {
-            rocks.flush(flush.setWaitForFlush(true));
-        } catch (RocksDBException e) {
-            throw noted(e);
-        } finally {
-            gate.unlockRead(stamp);
+            call(() -> rocks.flush(flush.setWaitForFlush(true)));
         }
     }
 
@@ -141,26 +128,16 @@ public final class Database implements Rows, AutoCloseable {
      * call. Its tables are links, so it is quick and takes little space.
      */
     public void checkpoint(Path dir) {
-        long stamp = enter();
-        try (Checkpoint checkpoint = Checkpoint.create(rocks)) {
-            checkpoint.createCheckpoint(dir.toString());
-        } catch (RocksDBException e) {
-            throw noted(e);
-        } finally {
-            gate.unlockRead(stamp);
-        }
+        call(() -> {
+            try (Checkpoint checkpoint = Checkpoint.create(rocks)) {
+                checkpoint.createCheckpoint(dir.toString());
+            }
+        });
     }
 
     /** Reads every table, and fails with DAMAGED if a block does not match its checksum. */
     public void verify() {
-        long stamp = enter();
-        try {
-            rocks.verifyChecksum();
-        } catch (RocksDBException e) {
-            throw noted(e);
-        } finally {
-            gate.unlockRead(stamp);
-        }
+        call(rocks::verifyChecksum);
     }
 
     /** How a call has shown that its files are damaged or that their disk fails, if one has. */
@@ -191,8 +168,7 @@ public final class Database implements Rows, AutoCloseable {
 
     /** Whether a call failed on a full disk. It changed nothing, and may succeed once there is room. */
     public static boolean isOutOfSpace(StoreException failure) {
-        return failure.getCause() instanceof RocksDBException cause && cause.getStatus() != null
-                && cause.getStatus().getSubCode() == Status.SubCode.NoSpace;
+        return failure.getCause() instanceof RocksDBException cause && Failures.isOutOfSpace(cause);
     }
 
     private long enter() {
@@ -201,6 +177,25 @@ public final class Database implements Rows, AutoCloseable {
             throw new StoreException(Refusal.UNAVAILABLE, "The database is closed");
         }
         return stamp;
+    }
+
+    private interface NativeCall {
+        void run() throws RocksDBException;
+    }
+
+    private void call(NativeCall call) {
+        long stamp = enter();
+        try {
+            call.run();
+        } catch (RocksDBException e) {
+            throw noted(e);
+        } finally {
+            gate.unlockRead(stamp);
+        }
+    }
+
+    private byte @Nullable [] readCached(byte[] key, long seenWrites, RowCache.Source source) {
+        return closed.get() ? source.get(key) : cache.get(key, seenWrites, source);
     }
 
     private byte @Nullable [] read(ReadOptions moment, byte[] key) {
@@ -272,25 +267,16 @@ public final class Database implements Rows, AutoCloseable {
     }
 
     private StoreException noted(RocksDBException e) {
-        StoreException failure = failure(e);
-        boolean diskFails = e.getStatus() != null && e.getStatus().getCode() == Status.Code.IOError
-                && !isOutOfSpace(failure) && !SHORTAGE.matcher(String.valueOf(e.getMessage())).find();
-        if (damage == null && (diskFails || failure.refusal() == Refusal.DAMAGED)) {
+        if (damage == null && Failures.showsDamage(e)) {
             damage = e.getMessage();
         }
-        return failure;
-    }
-
-    private static StoreException failure(RocksDBException e) {
-        Status status = e.getStatus();
-        return status != null && status.getCode() == Status.Code.Corruption
-                ? new StoreException(Refusal.DAMAGED, "The database is damaged: " + e.getMessage(), e)
-                : new StoreException(Refusal.UNAVAILABLE, "The database failed: " + e.getMessage(), e);
+        return Failures.refusalOf(e);
     }
 
     /** Changes to be made together. It is good only inside the call that was given it. */
     public static final class Batch {
         private final WriteBatch batch;
+        private final IntStream.Builder keyHashes = IntStream.builder();
 
         private Batch(WriteBatch batch) {
             this.batch = batch;
@@ -298,24 +284,25 @@ public final class Database implements Rows, AutoCloseable {
 
         public void put(byte[] key, byte[] value) {
             try {
-                live().put(key, value);
+                batchFor(key).put(key, value);
             } catch (RocksDBException e) {
-                throw failure(e);
+                throw Failures.refusalOf(e);
             }
         }
 
         public void delete(byte[] key) {
             try {
-                live().delete(key);
+                batchFor(key).delete(key);
             } catch (RocksDBException e) {
-                throw failure(e);
+                throw Failures.refusalOf(e);
             }
         }
 
-        private WriteBatch live() {
+        private WriteBatch batchFor(byte[] key) {
             if (!batch.isOwningHandle()) {
                 throw new IllegalStateException("The batch was already written");
             }
+            keyHashes.add(RowCache.hashOf(key));
             return batch;
         }
     }
@@ -326,10 +313,16 @@ public final class Database implements Rows, AutoCloseable {
     }
 
     /** A native snapshot. It starts with two holders: its first reader, and {@link #current}. */
-    private final class View implements Resource {
+    private final class View implements Resource, RowCache.Source {
+        private final long seenWrites = cache.writes();
         private final org.rocksdb.Snapshot snapshot = rocks.getSnapshot();
         private final ReadOptions moment = new ReadOptions().setSnapshot(snapshot);
         private final AtomicInteger holders = new AtomicInteger(2);
+
+        @Override
+        public byte @Nullable [] get(byte[] key) {
+            return read(moment, key);
+        }
 
         boolean retain() {
             return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) != 0;
@@ -358,7 +351,7 @@ public final class Database implements Rows, AutoCloseable {
 
         @Override
         public byte @Nullable [] get(byte[] key) {
-            return read(held().moment, key);
+            return readCached(key, held().seenWrites, held());
         }
 
         @Override

@@ -11,6 +11,7 @@ import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
 import org.rocksdb.Filter;
+import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
@@ -22,7 +23,7 @@ final class Tuning {
     private static final long MIB = 1 << 20;
 
     /** Data, index and filter blocks, and the write buffers too. */
-    private static final Cache CACHE = new LRUCache(128 * MIB, 3, false, 0.5);
+    private static final Cache CACHE = new LRUCache(256 * MIB, 3, false, 0.5);
     private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(64 * MIB, CACHE);
     private static final Filter BLOOM = new BloomFilter(10);
 
@@ -42,7 +43,9 @@ final class Tuning {
         options.setMaxWriteBufferNumber(3);
         options.setMemtableWholeKeyFiltering(true);
         options.setMemtablePrefixBloomSizeRatio(0.02);
+        // In partitions, so that a miss reads 4 KiB of a filter or an index and not all of it, once they outgrow the cache.
         options.setTableFormatConfig(new BlockBasedTableConfig().setBlockCache(CACHE).setFilterPolicy(BLOOM)
+                .setIndexType(IndexType.kTwoLevelIndexSearch).setPartitionFilters(true)
                 .setCacheIndexAndFilterBlocks(true).setCacheIndexAndFilterBlocksWithHighPriority(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
 

@@ -121,7 +121,7 @@ public final class Node implements Host, AutoCloseable {
         membership = new Membership(config, folder, fabric, cluster, devices, secret);
         catalog = new Catalog(cluster, secret.keys(), raft::group, config.clock());
         Pieces pieces = Pieces.serve(cluster, devices, config.metrics());
-        DataPlane data = new DataPlane(cluster, pieces);
+        DataPlane data = new DataPlane(cluster, pieces, config.metrics());
         leases = new LocalLeases(catalog, identity.boot());
         Upkeep upkeep = new Upkeep(catalog, pieces, data, leases, raft, membership::register, config.pace(),
                 config.metrics());

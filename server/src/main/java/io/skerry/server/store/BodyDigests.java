@@ -2,45 +2,75 @@ package io.skerry.server.store;
 
 import io.skerry.api.Checksum;
 import io.skerry.api.ChecksumAlgorithm;
-import io.skerry.api.Digests;
 import io.skerry.api.Expected;
 import io.skerry.api.ObjectReader;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.server.codec.Id;
+import io.skerry.server.hash.Md5;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the digests of a body that were asked for, and no others. */
 final class BodyDigests {
-    private final @Nullable MessageDigest md5;
+    /** Often enough that a socket's buffers take what arrives meanwhile. */
+    private static final int MOST_LENT_BYTES = 512 << 10;
+
+    private final @Nullable Md5 md5;
     private final @Nullable ChecksumAlgorithm algorithm;
     private final @Nullable MessageDigest checksum;
+    private int lentBytes;
 
     /** The ETag is the MD5 if that was asked for, else random and in the form of a multipart ETag. */
     record Result(String etag, @Nullable Checksum checksum) {}
 
-    BodyDigests(boolean md5, @Nullable ChecksumAlgorithm algorithm) {
-        this.md5 = md5 ? Digests.md5() : null;
+    BodyDigests(DataPlane data, boolean md5, @Nullable ChecksumAlgorithm algorithm) {
+        this.md5 = md5 ? data.md5s().newDigest() : null;
         this.algorithm = algorithm;
         this.checksum = algorithm == null ? null : algorithm.newDigest();
     }
 
     /** Digests a range of what is stored already. */
-    static Result of(ObjectReader source, long offset, long length, boolean md5,
+    static Result of(DataPlane data, ObjectReader source, long offset, long length, boolean md5,
             @Nullable ChecksumAlgorithm algorithm) {
-        BodyDigests digests = new BodyDigests(md5, algorithm);
-        Sink.drain(source, offset, length, digests::update);
+        BodyDigests digests = new BodyDigests(data, md5, algorithm);
+        Sink.drain(source, offset, length, (bytes, start, count) -> {
+            digests.lend(bytes, start, count);
+            digests.settle();
+        });
         return digests.finish(Expected.NOTHING);
     }
 
-    void update(byte[] bytes, int offset, int length) {
-        if (md5 != null) {
-            md5.update(bytes, offset, length);
-        }
+    /** Adds bytes, which must stay as they are until {@link #settle} or {@link #finish} returns. */
+    void lend(byte[] bytes, int offset, int length) {
         if (checksum != null) {
             checksum.update(bytes, offset, length);
+        }
+        if (md5 != null) {
+            md5.lend(bytes, offset, length);
+            lentBytes += length;
+            if (lentBytes >= MOST_LENT_BYTES) {
+                settle();
+            }
+        }
+    }
+
+    boolean hasLentBytes() {
+        return lentBytes > 0;
+    }
+
+    /** Lets others hash what was lent. {@link #settle} must follow. */
+    void offer() {
+        if (md5 != null) {
+            md5.offer();
+        }
+    }
+
+    void settle() {
+        if (md5 != null) {
+            md5.settle();
+            lentBytes = 0;
         }
     }
 

@@ -48,7 +48,7 @@ final class BodyWriter<T> implements Writer<T> {
         this.bucket = bucket;
         this.declaredSize = body.size();
         this.mayInline = mayInline && bucket.mayInline();
-        this.digests = new BodyDigests(body.md5(), body.checksum());
+        this.digests = new BodyDigests(data, body.md5(), body.checksum());
         this.publisher = publisher;
         this.draft = new DraftBuilder(data, bucket);
         data.frames().admit(bucket.tenant());
@@ -85,8 +85,13 @@ final class BodyWriter<T> implements Writer<T> {
             throw new StoreException(Refusal.INCOMPLETE_BODY,
                     "The body has " + size + " of the " + declaredSize + " bytes that were declared");
         }
+        boolean inline = mayInline && size <= Content.Inline.MAX_BYTES;
+        if (filling != null && !inline && size <= Sealer.FRAME_BYTES && digests.hasLentBytes()) {
+            storeBeforeHashing(filling.frames().getFirst());
+            dropFilling();
+        }
         BodyDigests.Result result = digests.finish(expected);
-        if (filling != null && mayInline && size <= Content.Inline.MAX_BYTES) {
+        if (filling != null && inline) {
             byte[] sealed = Sealer.sealInline(bucket.key(), filling.frames().getFirst(), (int) size);
             dropFilling();
             return publisher.publish(new Draft(size, new Content.Inline(sealed), List.of()), result);
@@ -123,9 +128,23 @@ final class BodyWriter<T> implements Writer<T> {
         usable = false;
     }
 
+    /** Bodies that wait for one sync can then share one pass of MD5. The copy is the transfer's second own frame. */
+    private void storeBeforeHashing(byte[] plain) {
+        byte[] copy = data.frames().take();
+        try {
+            System.arraycopy(plain, 0, copy, 0, (int) size);
+            digests.offer();
+            draft.add(data.store(bucket, List.of(copy), (int) size));
+        } finally {
+            digests.settle();
+            data.frames().give(copy);
+        }
+    }
+
     /** A full chunk is sent off only when more bytes come, so the last one always goes with the commit. */
     private ChunkBuffer chunkWithRoom() {
         if (filling != null && filling.isFull()) {
+            digests.settle();
             awaitStoring();
             ChunkBuffer full = filling;
             if (bucket.record().settings().dedup()) {

@@ -23,7 +23,7 @@ final class ChunkBuffer implements AutoCloseable {
         this.capacity = Math.max(leased, FrameBudget.OWN_FRAMES) * Sealer.FRAME_BYTES;
     }
 
-    /** Takes bytes up to the end of a frame, and shows them to the digests while they are in the CPU's cache. */
+    /** Takes bytes up to the end of a frame, and lends them to the digests. */
     void fill(ByteBuffer source, BodyDigests digests) {
         int offset = length % Sealer.FRAME_BYTES;
         if (offset == 0) {
@@ -31,7 +31,7 @@ final class ChunkBuffer implements AutoCloseable {
         }
         int count = Math.min(source.remaining(), Sealer.FRAME_BYTES - offset);
         source.get(frames.getLast(), offset, count);
-        digests.update(frames.getLast(), offset, count);
+        digests.lend(frames.getLast(), offset, count);
         length += count;
     }
 

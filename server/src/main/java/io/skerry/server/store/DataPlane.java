@@ -3,6 +3,7 @@ package io.skerry.server.store;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.skerry.api.BucketSettings;
 import io.skerry.api.Digests;
 import io.skerry.api.StoreException;
@@ -13,6 +14,7 @@ import io.skerry.server.control.BucketRecord;
 import io.skerry.server.crypto.BadSealException;
 import io.skerry.server.crypto.Key;
 import io.skerry.server.crypto.Sealer;
+import io.skerry.server.hash.Md5Pool;
 import io.skerry.server.namespace.Blob;
 import io.skerry.server.namespace.ContentMap;
 import io.skerry.server.namespace.Lookup;
@@ -36,13 +38,16 @@ public final class DataPlane {
     private final Pieces pieces;
     private final FrameBudget frames;
     private final Pins pins;
+    private final FrameCache cache;
+    private final Md5Pool md5s = new Md5Pool();
     private final Damage damage = new Damage();
 
-    public DataPlane(Cluster cluster, Pieces pieces) {
+    public DataPlane(Cluster cluster, Pieces pieces, MeterRegistry metrics) {
         this.cluster = cluster;
         this.pieces = pieces;
         this.frames = new FrameBudget(pieces.frames());
         this.pins = new Pins(cluster);
+        this.cache = new FrameCache(metrics);
     }
 
     public Pins pins() {
@@ -52,6 +57,14 @@ public final class DataPlane {
     /** A sentence for each unauthentic inline object that a read has met, until it is deleted or replaced. */
     public List<String> problems() {
         return damage.list();
+    }
+
+    public FrameCache cache() {
+        return cache;
+    }
+
+    Md5Pool md5s() {
+        return md5s;
     }
 
     Id node() {
@@ -123,6 +136,26 @@ public final class DataPlane {
             }
         } finally {
             frames.give(opener.plain);
+        }
+    }
+
+    /** The same for all of a small chunk, which is worth keeping in the cache if it is read often. */
+    void readSmall(Bucket bucket, Id chunk, Blob blob, OutputStream out) throws IOException {
+        cluster.heartbeats().noteClient();
+        Slice whole = new Slice(chunk, 0, blob.length());
+        Sink receiver = Sink.of(out);
+        try {
+            int cached = cache.read(bucket.id(), whole, receiver);
+            if (cached < whole.length()) {
+                int[] frame = {cached / Sealer.FRAME_BYTES};
+                Sink keeper = (plain, offset, length) -> {
+                    cache.offer(new FrameCache.Name(bucket.id(), chunk, frame[0]++), plain, length);
+                    receiver.accept(plain, offset, length);
+                };
+                read(bucket, whole.cut(cached, whole.length() - cached), blob, keeper.asStream());
+            }
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 

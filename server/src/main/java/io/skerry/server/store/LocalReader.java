@@ -110,7 +110,7 @@ final class LocalReader implements ObjectReader {
             for (long done = 0; done < length;) {
                 for (Located next : locate(offset + done, length - done, SLICES_PER_LOOKUP)) {
                     switch (next) {
-                        case Located.Stored(Slice slice, Blob blob) -> data.read(bucket, slice, blob, out);
+                        case Located.Stored(Slice slice, Blob blob) -> read(slice, blob, out);
                         case Located.Hole(long zeros) -> writeZeros(zeros, out);
                     }
                     done += next.length();
@@ -156,7 +156,7 @@ final class LocalReader implements ObjectReader {
                 && stored.checksum().parts() == 0) {
             return stored;
         }
-        return BodyDigests.of(this, offset, length, true, algorithm);
+        return BodyDigests.of(data, this, offset, length, true, algorithm);
     }
 
     @Override
@@ -187,6 +187,15 @@ final class LocalReader implements ObjectReader {
     private boolean hasHoles() {
         return object.content() instanceof Content.Ranges ranges
                 && (ranges.untrimmed() || ranges.stored() < object.size());
+    }
+
+    /** What is under a named or a customer key is not kept in plain. */
+    private void read(Slice slice, Blob blob, OutputStream out) throws IOException {
+        if (object.size() <= FrameCache.SHORT_READ_BYTES && slice.length() == blob.length() && bucket.mayInline()) {
+            data.readSmall(bucket, slice.chunk(), blob, out);
+        } else {
+            data.read(bucket, slice, blob, out);
+        }
     }
 
     private static void writeZeros(long count, OutputStream out) throws IOException {

@@ -64,7 +64,7 @@ final class Publication {
                     .copyFrom(source, 0, size);
         }
         data.checkRoom(0);
-        Checksum checksum = wanted == null ? known : BodyDigests.of(source, 0, size, false, wanted).checksum();
+        Checksum checksum = wanted == null ? known : BodyDigests.of(data, source, 0, size, false, wanted).checksum();
         if (local.content() instanceof Content.Inline inline) {
             return publish(new Draft(size, inline, List.of()), original.etag(), checksum);
         }

@@ -31,4 +31,15 @@ public interface Sink {
             throw new UncheckedIOException(e);
         }
     }
+
+    /** Its failures are UncheckedIOExceptions. */
+    static Sink of(OutputStream out) {
+        return (bytes, offset, length) -> {
+            try {
+                out.write(bytes, offset, length);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+    }
 }

@@ -228,7 +228,7 @@ class FileBytesTest {
             assertThat(read(file, at, MIB / 16)).isEqualTo(range(body, at, MIB / 16));
         }
 
-        assertThat(node.metrics.counter("skerry.files.cache.lookups", "result", "miss").count()).isLessThan(16);
+        assertThat(node.metrics.counter("skerry.read.cache.lookups", "result", "miss").count()).isLessThan(16);
     }
 
     @Test

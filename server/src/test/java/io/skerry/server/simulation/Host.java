@@ -184,7 +184,7 @@ final class Host {
         Cluster cluster = new Cluster(peers, groups.getFirst(), mirror, new Heartbeats(peers, boot, devices::usage));
         Catalog catalog = new Catalog(cluster, world.keys(), groups::get, world::now);
         Pieces pieces = Pieces.serve(cluster, devices, NO_METRICS);
-        DataPlane data = new DataPlane(cluster, pieces);
+        DataPlane data = new DataPlane(cluster, pieces, NO_METRICS);
         LocalLeases leases = new LocalLeases(catalog, boot);
         Supplier<Volumes> volumes = lazily(() -> new Volumes(catalog, data, leases, NO_METRICS));
         Upkeep upkeep = new Upkeep(catalog, pieces, data, leases, null, () -> reportVoters(catalog), world.mix.pace(),

@@ -30,7 +30,7 @@ record Footprint(long heapBytes, long directBytes, long residentBytes, long thre
             + "-Dio.netty.leakDetection.targetRecords=0";
 
     /** The keys of caches that have bounds and tests of their own, and need not fill in a run. */
-    static final String CACHED = "io\\.skerry\\..*\\.(DuplicateCache\\$Key|FrameCache\\$Name)";
+    static final String CACHED = "io\\.skerry\\..*\\.(DuplicateCache\\$Key|FrameCache\\$(Name|Frame)|RowCache\\$Row)";
 
     private static final Pattern CLASS_ROW = Pattern.compile("(?m)^ *\\d+: +(\\d+) +\\d+ +(\\S+)");
 

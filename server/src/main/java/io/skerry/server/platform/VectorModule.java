@@ -1,4 +1,4 @@
-package io.skerry.server.erasure;
+package io.skerry.server.platform;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,10 +11,10 @@ import org.slf4j.LoggerFactory;
  * {@code --add-exports=java.base/jdk.internal.module=ALL-UNNAMED}, which lets the module be added when it is first
  * needed, in the way that the JVM adds its own agents' modules.
  */
-final class VectorModule {
+public final class VectorModule {
     private static final String NAME = "jdk.incubator.vector";
 
-    static final boolean PRESENT = ModuleLayer.boot().findModule(NAME).isPresent() || load();
+    public static final boolean PRESENT = ModuleLayer.boot().findModule(NAME).isPresent() || load();
 
     private VectorModule() {}
 
@@ -28,7 +28,7 @@ final class VectorModule {
             Class.forName("jdk.internal.module.Modules").getMethod("loadModule", String.class).invoke(null, NAME);
             return true;
         } catch (ReflectiveOperationException e) {
-            LoggerFactory.getLogger(ReedSolomon.class).warn("Erasure coding is slow without the module {}: {}", NAME,
+            LoggerFactory.getLogger(VectorModule.class).warn("Erasure coding and MD5 are slow without the module {}: {}", NAME,
                     requireNonNullElse(e.getCause(), e).toString());
             return false;
         }
