@@ -22,6 +22,8 @@ final class Outbox extends OutputStream {
     private final Waiter waiter;
     private final Duration stall;
     private final AtomicInteger unsentBytes = new AtomicInteger();
+    /** Most writes end while the thread waits for the next request, and must not wake it. */
+    private volatile boolean awaitsWrites;
     private @Nullable ByteBuf filling;
     private long messageBytesLeft;
     private boolean committed;
@@ -112,7 +114,9 @@ final class Outbox extends OutputStream {
             }
             budget.release(size);
             unsentBytes.addAndGet(-size);
-            waiter.wake();
+            if (awaitsWrites) {
+                waiter.wake();
+            }
         }));
     }
 
@@ -120,7 +124,11 @@ final class Outbox extends OutputStream {
     private void await(BooleanSupplier ready) throws IOException {
         while (!ready.getAsBoolean()) {
             int before = unsentBytes.get();
-            if (!waiter.await(() -> ready.getAsBoolean() || unsentBytes.get() < before, Waiter.deadlineAfter(stall))) {
+            awaitsWrites = true;
+            boolean moved = waiter.await(() -> ready.getAsBoolean() || unsentBytes.get() < before,
+                    Waiter.deadlineAfter(stall));
+            awaitsWrites = false;
+            if (!moved) {
                 throw new SocketTimeoutException("The client took nothing for too long");
             }
         }
