@@ -2,10 +2,10 @@ package io.skerry.benchmarks.gates;
 
 import com.google.gson.GsonBuilder;
 import io.skerry.benchmarks.load.Figures;
+import io.skerry.benchmarks.matrix.Chart;
 import io.skerry.benchmarks.matrix.Results;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +17,7 @@ record Report(List<Gate.Verdict> verdicts, Map<String, Score> suites, Results ma
             <html lang="en"><meta charset="utf-8"><title>Skerry's benchmarks</title>
             <style>
             body { font: 14px sans-serif; margin: 2em }
+            svg { display: block; margin: 1em 0 }
             table { border-collapse: collapse; margin: 1em 0 }
             td, th { padding: 2px 10px; text-align: right; border-bottom: 1px solid #ddd }
             td:first-child, th:first-child { text-align: left }
@@ -36,11 +37,11 @@ record Report(List<Gate.Verdict> verdicts, Map<String, Score> suites, Results ma
     String html() {
         List<Chart.Bar> margins = verdicts.stream().filter(Gate.Verdict::measured)
                 .map(verdict -> new Chart.Bar(verdict.gate().title(), verdict.margin(), !verdict.passed())).toList();
-        return HEAD + section("Each gate's margin: under 1, it is missed", Chart.svg(margins, 2))
+        return HEAD + Chart.svg("Each gate's margin: under 1, it is missed", margins, 2)
                 + table(List.of("Gate", "Ratio", "Outcome"), verdicts.stream().map(Report::rowOf))
-                + section("Operations a second", Chart.svg(cells(Figures::perSecond), 0))
-                + section("p99 in ms", Chart.svg(cells(figures -> figures.p99Micros() / 1000), 2))
-                + section("The server's CPU in µs an operation", Chart.svg(cells(Figures::serverCpuMicros), 0))
+                + matrix.rateChart()
+                + matrix.chart("p99 in ms", figures -> figures.p99Micros() / 1000, 2)
+                + matrix.chart("The server's CPU in µs an operation", Figures::serverCpuMicros, 0)
                 + table(matrix.rows().getFirst(), matrix.rows().stream().skip(1))
                 + section("JMH", table(List.of("Benchmark", "A second", "µs"), suites.entrySet().stream()
                         .map(suite -> List.of(suite.getKey(), Results.number(suite.getValue().perSecond(), 1),
@@ -51,13 +52,6 @@ record Report(List<Gate.Verdict> verdicts, Map<String, Score> suites, Results ma
     static List<String> rowOf(Gate.Verdict verdict) {
         return List.of(verdict.gate().toString(),
                 verdict.measured() ? Results.number(verdict.ratio().orElseThrow(), 4) : "", verdict.outcome());
-    }
-
-    private List<Chart.Bar> cells(ToDoubleFunction<Figures> figure) {
-        return matrix.all().stream().flatMap(result -> result.median().stream().map(
-                median -> new Chart.Bar(result.cell().name() + " " + result.server(), figure.applyAsDouble(median),
-                        false)))
-                .toList();
     }
 
     private static String section(String title, String content) {

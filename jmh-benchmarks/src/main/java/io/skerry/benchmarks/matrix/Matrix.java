@@ -43,13 +43,16 @@ public final class Matrix {
         System.exit(results.failed() ? 1 : 0);
     }
 
-    /** Writes {@code matrix.json} after each cell, so that a run that is cut short leaves what it has. */
+    /** Writes its files after each cell, so that a run that is cut short leaves what it has. */
     public Results run() throws IOException {
-        Path json = Files.createDirectories(options.out).resolve("matrix.json");
+        Path out = Files.createDirectories(options.out);
         List<Result> all = new ArrayList<>();
         for (Cell cell : options.cells()) {
             all.addAll(inTurns(cell));
-            Files.writeString(json, new Results(all).json());
+            Results results = new Results(all);
+            Files.writeString(out.resolve("matrix.json"), results.json());
+            Files.writeString(out.resolve("rates.svg"), results.rateChart());
+            Files.writeString(out.resolve("ratios.svg"), results.ratioChart());
         }
         return new Results(all);
     }
@@ -88,7 +91,7 @@ public final class Matrix {
         Cell cell = earlier.cell();
         Target target = Target.start(earlier.server(), cell, options.launcher, peers, scratch);
         Trial trial = scratch.own(new Trial(cell, target));
-        Figures figures = trial.measure(options.warmUp(cell), options.duration(), options.rate);
+        Figures figures = trial.measure(options.warmUp(cell, earlier.server()), options.duration(), options.rate);
         Result result = earlier.with(figures, target.driver().counts());
         if (last && earlier.server() == Server.SKERRY && profiler != null) {
             profile(profiler, trial, target, cell);

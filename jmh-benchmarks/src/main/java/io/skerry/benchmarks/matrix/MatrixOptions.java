@@ -18,6 +18,8 @@ import picocli.CommandLine.Option;
 public final class MatrixOptions {
     /** From this size up, the defaults have fewer objects, in flight and stored. */
     private static final int LARGE_BYTES = 4 << 20;
+    /** The peers are native programs, with no code to compile. */
+    private static final double PEER_WARM_UP_SECONDS = 5;
 
     @Option(names = "--protocols", arity = "1..*", paramLabel = "P", description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
     List<Protocol> protocols = List.of(Protocol.values());
@@ -46,7 +48,7 @@ public final class MatrixOptions {
     @Nullable
     Rate rate;
 
-    @Option(names = "--warmup", paramLabel = "SECONDS", description = "Default: 10 for one node, and 15 a node for more.")
+    @Option(names = "--warmup", paramLabel = "SECONDS", description = "Default: 20 for one node, and 15 a node for more. Peers get at most 5.")
     @Nullable
     Double warmUpSeconds;
 
@@ -59,7 +61,7 @@ public final class MatrixOptions {
     @Option(names = "--profile", arity = "1..*", paramLabel = "EVENT", description = "Of ${COMPLETION-CANDIDATES}: draw flame graphs of Skerry, after its last round.")
     List<Profiler.Event> profiles = List.of();
 
-    @Option(names = "--out", paramLabel = "DIR", description = "For matrix.json and flame graphs. Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--out", paramLabel = "DIR", description = "For matrix.json, charts and flame graphs. Default: ${DEFAULT-VALUE}.")
     Path out;
 
     @Option(names = "--dir", paramLabel = "DIR", description = "A folder on the disk to measure. Default: ${DEFAULT-VALUE}.")
@@ -118,8 +120,9 @@ public final class MatrixOptions {
     }
 
     /** Nodes that share a machine's cores each compile the same code, so more of them need longer. */
-    Duration warmUp(Cell cell) {
-        return seconds(requireNonNullElse(warmUpSeconds, cell.nodes() == 1 ? 10.0 : 15.0 * cell.nodes()));
+    Duration warmUp(Cell cell, Server server) {
+        double wanted = requireNonNullElse(warmUpSeconds, cell.nodes() == 1 ? 20.0 : 15.0 * cell.nodes());
+        return seconds(server == Server.SKERRY ? wanted : Math.min(wanted, PEER_WARM_UP_SECONDS));
     }
 
     Duration duration() {

@@ -8,12 +8,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A whole run, as a table and as JSON. */
+/** A whole run, as a table, as JSON and as charts. */
 public record Results(List<Result> all) {
     private static final List<String> HEADS = List.of("Cell", "Server", "Nodes", "In flight", "op/s", "MiB/s", "p50 ms",
             "p99 ms", "p99.9 ms", "CPU µs/op", "Own µs/op", "Resident MiB", "Other cores", "op/s to best peer",
@@ -45,6 +46,25 @@ public record Results(List<Result> all) {
                 .toJson(all.stream().map(result -> new Entry(result.cell().name(), result.cell(), result.server(),
                         result.median().orElse(null), ratiosOf(result).orElse(null), result.rounds(), result.counts(),
                         result.error())).toList());
+    }
+
+    public String rateChart() {
+        return chart("Operations a second", Figures::perSecond, 0);
+    }
+
+    public String chart(String title, ToDoubleFunction<Figures> figure, int decimals) {
+        return Chart.svg(title, all.stream().flatMap(result -> result.median().stream()
+                .map(median -> new Chart.Bar(result.cell().name() + " " + result.server(),
+                        figure.applyAsDouble(median), false)))
+                .toList(), decimals);
+    }
+
+    String ratioChart() {
+        return Chart.svg("Skerry's rate over that of the best peer that syncs (red: slower)",
+                all.stream().flatMap(result -> ratiosOf(result).stream()
+                        .map(ratios -> new Chart.Bar(result.cell().name(), ratios.rate(), ratios.rate() < 1)))
+                        .toList(),
+                2);
     }
 
     /** There are none if a peer failed, since it may have been the best. */
