@@ -41,11 +41,20 @@ public final class Load implements Closeable {
     }
 
     public Load(Driver driver, int inFlight, LongFunction<Payload> payloads) throws IOException {
+        this(driver, inFlight, payloads, Thread.ofPlatform().daemon());
+    }
+
+    public Load(Driver driver, int inFlight, LongFunction<Payload> payloads, Thread.Builder kind) throws IOException {
         this.payloads = payloads;
-        this.threads = Executors.newFixedThreadPool(inFlight, Thread.ofPlatform().name("load-", 0).daemon().factory());
+        this.threads = Executors.newFixedThreadPool(inFlight, kind.name("load-", 0).factory());
         for (int number = 0; number < inFlight; number++) {
             workers.add(new Worker(driver.connect(number), FIRST_NEW_ID + number));
         }
+    }
+
+    /** Has gets choose among so many objects, which another load has stored. */
+    public void inherit(long count) {
+        stored = count;
     }
 
     /** Adds to the objects that gets choose among, until there are so many. */

@@ -35,7 +35,15 @@ public final class Meter {
         long others = Math.max(0, machineNanos() - machineBefore - server - own);
         return new Figures(operations, tally.perSecond(), tally.mibPerSecond(), tally.micros(50), tally.micros(99),
                 tally.micros(99.9), tally.micros(100), server / 1e3 / operations, own / 1e3 / operations,
-                memoryMib("VmRSS:"), memoryMib("VmHWM:"), (double) others / tally.elapsedNanos());
+                sumOf("VmRSS:") >> 10, peakResidentMib(), (double) others / tally.elapsedNanos());
+    }
+
+    public long peakResidentMib() throws IOException {
+        return sumOf("VmHWM:") >> 10;
+    }
+
+    public long threads() throws IOException {
+        return sumOf("Threads:");
     }
 
     private static long cpuNanos(List<ProcessHandle> processes) throws IOException {
@@ -46,15 +54,15 @@ public final class Meter {
         return nanos;
     }
 
-    private long memoryMib(String field) throws IOException {
-        long kib = 0;
+    private long sumOf(String field) throws IOException {
+        long sum = 0;
         for (ProcessHandle process : servers) {
-            kib += Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+            sum += Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
                     .filter(line -> line.startsWith(field))
                     .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
                     .findAny().orElseThrow(() -> hasEnded(process));
         }
-        return kib >> 10;
+        return sum;
     }
 
     private static long machineNanos() throws IOException {

@@ -11,15 +11,22 @@ import java.util.SplittableRandom;
 /**
  * An object whose name and bytes follow from its number, so that nothing is kept to check a read against. Each block is
  * the same noise under a mask of its own: no two share a word, and nothing compresses.
+ *
+ * @param nested whether it is in one of 256 directories, which have the names 00 to ff
  */
-public record Payload(long id, int size) {
+public record Payload(long id, int size, boolean nested) {
     private static final int BLOCK_BYTES = 4096;
     private static final long[] NOISE = new SplittableRandom(1).longs(BLOCK_BYTES / Long.BYTES).toArray();
     private static final VarHandle WORDS = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    public Payload(long id, int size) {
+        this(id, size, false);
+    }
+
     /** Names do not sort by number, since a store has it easier when keys arrive in order. */
     public String name() {
-        return HexFormat.of().toHexDigits(mix(id));
+        String digits = HexFormat.of().toHexDigits(mix(id));
+        return nested ? digits.substring(0, 2) + "/" + digits.substring(2) : digits;
     }
 
     /** Puts a range into the buffer, at its position. */

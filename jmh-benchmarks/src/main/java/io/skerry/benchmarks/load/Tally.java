@@ -4,6 +4,13 @@ import org.HdrHistogram.Histogram;
 
 /** What the workers did under one schedule, until the last of their operations ended. */
 public record Tally(Histogram latencyNanos, long bytes, long elapsedNanos) {
+    public Tally plus(Tally other) {
+        Histogram both = latencyNanos.copy();
+        both.setAutoResize(true);
+        both.add(other.latencyNanos);
+        return new Tally(both, bytes + other.bytes, elapsedNanos + other.elapsedNanos);
+    }
+
     public long operations() {
         return latencyNanos.getTotalCount();
     }

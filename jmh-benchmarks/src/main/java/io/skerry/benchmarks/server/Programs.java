@@ -15,7 +15,7 @@ public final class Programs {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final Duration POLL = Duration.ofMillis(50);
 
-    interface Condition {
+    public interface Condition {
         boolean holds() throws IOException;
     }
 
@@ -35,7 +35,7 @@ public final class Programs {
         }
     }
 
-    static void await(String what, Condition condition) throws IOException {
+    public static void await(String what, Condition condition) throws IOException {
         long startNanos = System.nanoTime();
         while (!condition.holds()) {
             if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {

@@ -18,17 +18,32 @@ import java.util.stream.Stream;
 
 /** Nodes in processes of their own, on free ports. They end with their {@link Scratch}. */
 public final class SkerryCluster {
-    private record Member(SkerryProcess process, Endpoint rpc, InetSocketAddress s3, InetSocketAddress nfs) {}
+    private record Member(SkerryProcess process, Endpoint rpc, InetSocketAddress s3, InetSocketAddress nfs,
+            InetSocketAddress admin) {}
 
     private final Path launcher;
     private final Scratch scratch;
+    private final List<String> flags;
     private final List<Member> members = new ArrayList<>();
-    private final SkerryClient root;
+    private SkerryClient root;
 
-    /** Starts the first node. */
-    public SkerryCluster(Path launcher, Scratch scratch) throws IOException {
+    /** Starts the first node. Every node gets the flags. */
+    public SkerryCluster(Path launcher, Scratch scratch, String... flags) throws IOException {
         this.launcher = launcher;
         this.scratch = scratch;
+        this.flags = List.of(flags);
+        startNode();
+        root = connect(ClientOptions.DEFAULT);
+    }
+
+    /** Ends a lone node with {@code kill -9}. */
+    public void kill() {
+        root.close();
+        members.removeLast().process().close();
+    }
+
+    /** Starts the node that was killed, on new ports. So its earlier clients are of no use. */
+    public void restart() throws IOException {
         startNode();
         root = connect(ClientOptions.DEFAULT);
     }
@@ -64,6 +79,11 @@ public final class SkerryCluster {
         return members.stream().map(Member::s3).toList();
     }
 
+    /** The first node's metrics, as they are now. */
+    public Metrics metrics() throws IOException {
+        return Metrics.scrape(members.getFirst().admin());
+    }
+
     /** Exports a bucket, and returns the first node's address for it. */
     public NfsExport export(String bucket) {
         root.admin().addExport(new Export(bucket, Subnet.parse("127.0.0.1"), false, false, true));
@@ -89,13 +109,14 @@ public final class SkerryCluster {
         String name = "node-" + members.size();
         List<String> arguments = new ArrayList<>(List.of("server", "--data=" + scratch.path(name)));
         Stream.of("s3", "admin", "rpc", "raft", "nfs").forEach(port -> arguments.add("--" + port + "-port=0"));
+        arguments.addAll(flags);
         if (!members.isEmpty()) {
             arguments.add("--join=" + members.getFirst().rpc());
         }
         SkerryProcess node = scratch.own(new SkerryProcess(launcher, scratch.path(name + ".log"), arguments));
         node.await("(Skerry is ready)");
         members.add(new Member(node, Endpoint.parse(node.await("Native +(\\S+)\\s")), addressOf(node, "S3"),
-                addressOf(node, "NFS")));
+                addressOf(node, "NFS"), addressOf(node, "Admin")));
     }
 
     private static InetSocketAddress addressOf(SkerryProcess node, String protocol) throws IOException {
