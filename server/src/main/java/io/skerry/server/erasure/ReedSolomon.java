@@ -1,6 +1,7 @@
 package io.skerry.server.erasure;
 
 import io.skerry.api.Protection;
+import io.skerry.server.platform.VectorModule;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
