@@ -4,8 +4,4 @@ import io.skerry.api.access.KeyTerms;
 import java.time.Instant;
 
 /** An access key, without its secret. */
-public record KeyInfo(String accessKey, String tenant, boolean root, Instant created, KeyTerms terms) {
-    public KeyInfo(String accessKey, String tenant, boolean root, Instant created) {
-        this(accessKey, tenant, root, created, KeyTerms.NONE);
-    }
-}
+public record KeyInfo(String accessKey, String tenant, boolean root, Instant created, KeyTerms terms) {}

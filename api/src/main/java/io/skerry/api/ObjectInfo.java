@@ -10,9 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param parts the number of parts it was assembled from, or 0
  */
 public record ObjectInfo(String key, long size, String etag, Instant modified, ObjectMetadata metadata,
-        @Nullable Checksum checksum, int parts, ObjectStatus status) {
-    public ObjectInfo(String key, long size, String etag, Instant modified, ObjectMetadata metadata,
-            @Nullable Checksum checksum, int parts) {
-        this(key, size, etag, modified, metadata, checksum, parts, ObjectStatus.PLAIN);
-    }
-}
+        @Nullable Checksum checksum, int parts, ObjectStatus status) {}

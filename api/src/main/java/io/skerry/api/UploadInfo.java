@@ -11,8 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param owner of the object that it will become: null for the bucket's tenant
  */
 public record UploadInfo(String key, String id, Instant created, @Nullable ChecksumPlan checksum,
-        @Nullable String owner, StorageClass storageClass, Encryption encryption) {
-    public UploadInfo(String key, String id, Instant created, @Nullable ChecksumPlan checksum) {
-        this(key, id, created, checksum, null, StorageClass.STANDARD, Encryption.BUCKET);
-    }
-}
+        @Nullable String owner, StorageClass storageClass, Encryption encryption) {}

@@ -23,12 +23,6 @@ public final class S3Gateway implements AutoCloseable {
         this.server = server;
     }
 
-    /** Starts listening for plain HTTP. */
-    public static S3Gateway start(InetSocketAddress address, Keyring keyring, List<String> domains,
-            boolean behindTlsProxy, MeterRegistry metrics) throws IOException {
-        return start(address, null, keyring, domains, behindTlsProxy, metrics);
-    }
-
     /**
      * Starts listening.
      *

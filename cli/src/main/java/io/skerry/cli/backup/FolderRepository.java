@@ -67,11 +67,6 @@ public final class FolderRepository implements Repository {
     }
 
     @Override
-    public void delete(String name) throws IOException {
-        Files.deleteIfExists(root.resolve(name));
-    }
-
-    @Override
     public String toString() {
         return root.toString();
     }

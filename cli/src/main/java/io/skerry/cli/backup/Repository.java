@@ -19,9 +19,6 @@ public interface Repository extends AutoCloseable {
     /** The names of the files in a folder such as {@code packs}, without the folder, in any order. None if it is absent. */
     List<String> list(String folder) throws IOException;
 
-    /** Removes a file, if it is there. */
-    void delete(String name) throws IOException;
-
     @Override
     default void close() {}
 }

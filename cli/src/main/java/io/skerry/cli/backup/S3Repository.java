@@ -48,11 +48,6 @@ public final class S3Repository implements Repository {
     }
 
     @Override
-    public void delete(String name) throws IOException {
-        client.delete(location.bucket(), prefix + name);
-    }
-
-    @Override
     public void close() {
         client.close();
     }

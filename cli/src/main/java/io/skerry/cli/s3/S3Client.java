@@ -147,10 +147,6 @@ public final class S3Client implements AutoCloseable {
         fetch("PUT", path(bucket, key), Map.of(), Map.of("content-md5", md5), body, DOCUMENT_BYTES);
     }
 
-    public void delete(String bucket, String key) throws IOException {
-        fetch("DELETE", path(bucket, key), Map.of(), Map.of(), NO_BODY, DOCUMENT_BYTES);
-    }
-
     @Override
     public void close() {
         http.shutdownNow();

@@ -133,11 +133,6 @@ public final class RepositoryFuzz {
             return files.keySet().stream().filter(name -> name.startsWith(folder + "/"))
                     .map(name -> name.substring(folder.length() + 1)).toList();
         }
-
-        @Override
-        public void delete(String name) {
-            files.remove(name);
-        }
     }
 
     private static final class Quiet implements Progress {

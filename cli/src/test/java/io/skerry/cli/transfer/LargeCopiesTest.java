@@ -7,6 +7,7 @@ import io.skerry.api.ChecksumAlgorithm;
 import io.skerry.api.Limits;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectMetadata;
+import io.skerry.api.ObjectStatus;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,7 @@ class LargeCopiesTest {
 
     private static ObjectInfo large(int second, @Nullable Checksum checksum) {
         return new ObjectInfo("key", Limits.BODY_BYTES + 1, "etag-" + second, Instant.ofEpochSecond(second),
-                ObjectMetadata.EMPTY, checksum, 6);
+                ObjectMetadata.EMPTY, checksum, 6, ObjectStatus.PLAIN);
     }
 
     private static Checksum crc(int value) {

@@ -44,7 +44,7 @@ class AccessTableTest {
     static void start(@TempDir Path data) throws IOException, StartException {
         scene = new Scene(data);
         nativeRows = new NativeRows(scene);
-        gateway = S3Gateway.start(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
+        gateway = S3Gateway.start(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), null,
                 scene.cluster.node(0).keyring(), List.of(), false, new SimpleMeterRegistry());
         http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY).build();
     }

@@ -111,7 +111,7 @@ class StoredFormatsTest {
 
     /** An anonymous ListObjectsV2. */
     static String listObjects(Node node, String query) throws IOException {
-        try (S3Gateway gateway = S3Gateway.start(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
+        try (S3Gateway gateway = S3Gateway.start(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), null,
                 node.keyring(), List.of(), false, new SimpleMeterRegistry());
                 InputStream body = URI
                         .create("http://127.0.0.1:" + gateway.address().getPort() + "/objects?list-type=2&" + query)

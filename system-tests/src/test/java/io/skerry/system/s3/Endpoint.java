@@ -33,7 +33,7 @@ final class Endpoint implements AutoCloseable {
 
     Endpoint(Path data) throws IOException, StartException {
         node = Node.start(NodeConfig.of(data));
-        gateway = S3Gateway.start(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0),
+        gateway = S3Gateway.start(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), null,
                 probe.around(node.keyring()), List.of("s3.test"), false, metrics);
     }
 

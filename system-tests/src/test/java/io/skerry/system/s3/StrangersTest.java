@@ -162,7 +162,7 @@ class StrangersTest {
     @Test
     void behindAProxyARequestIsSecureAndComesFromWhereTheProxySays() throws IOException {
         setPolicy("Allow", "'IpAddress': {'aws:SourceIp': '10.0.0.0/8'}, 'Bool': {'aws:SecureTransport': true}");
-        try (S3Gateway proxied = S3Gateway.start(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+        try (S3Gateway proxied = S3Gateway.start(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null,
                 endpoint.node.keyring(), List.of(), true, new SimpleMeterRegistry());
                 RawClient proxy = new RawClient(proxied.address(), key)) {
             String request = "GET /" + bucket + "/a";
