@@ -25,9 +25,7 @@ final class RestoreCommand extends RepositoryCommand {
 
     @Override
     void check() {
-        String given = secretFile == null
-                ? environment().get(Environment.CLUSTER_SECRET)
-                : ServerOptions.clusterSecret(null, secretFile);
+        String given = secretFile == null ? environment().get(Environment.CLUSTER_SECRET) : SecretFile.read(secretFile);
         if (given == null) {
             throw new Failure(Exit.USAGE, "Give the secret of the cluster that was backed up, with "
                     + "--cluster-secret-file or " + Environment.CLUSTER_SECRET);

@@ -2,14 +2,12 @@ package io.skerry.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.skerry.api.Limits;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.client.SkerryClient;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.store.AccessKeys;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -48,12 +46,10 @@ final class RotateCommand {
                 if (!Files.exists(file)) {
                     Disk.LOCAL.writeAtomically(file.toAbsolutePath(), (AccessKeys.secret() + "\n").getBytes(UTF_8));
                 }
-                try (InputStream in = Files.newInputStream(file)) {
-                    return new String(in.readNBytes(8 * Limits.LONGEST_CLUSTER_SECRET), UTF_8).strip();
-                }
             } catch (IOException e) {
-                throw new Failure(Exit.FAILED, "Cannot use " + file + ": " + Failure.reasonOf(e));
+                throw new Failure(Exit.FAILED, "Cannot write " + file + ": " + Failure.reasonOf(e));
             }
+            return SecretFile.read(file);
         }
     }
 

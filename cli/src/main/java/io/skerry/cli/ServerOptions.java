@@ -1,7 +1,5 @@
 package io.skerry.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.skerry.cli.log.LogFormat;
 import io.skerry.cli.log.Logs;
 import io.skerry.client.Endpoint;
@@ -10,15 +8,12 @@ import io.skerry.server.endpoint.Certified;
 import io.skerry.server.node.DeviceConfig;
 import io.skerry.server.node.NodeConfig;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -27,7 +22,6 @@ import picocli.CommandLine.Option;
 
 /** The settings of {@code skerry server}. */
 final class ServerOptions {
-    private static final int SECRET_FILE_BYTES = 4096;
     private static final int SHORTEST_LEASE_SECONDS = 5;
     private static final int LONGEST_LEASE_SECONDS = 3600;
 
@@ -149,7 +143,7 @@ final class ServerOptions {
             throw new Failure(Exit.USAGE, "--s3-domain takes a name like s3.example.com, not '" + domain + "'");
         });
         NodeConfig config = NodeConfig.of(data.toAbsolutePath()).withDurability(durability)
-                .withClusterSecret(clusterSecret(environment.get(Environment.CLUSTER_SECRET), clusterSecretFile))
+                .withClusterSecret(clusterSecret(environment))
                 .withRootKey(environment.key())
                 .withDevices(devices).withDeadAfter(deadAfter)
                 .withPeerListener(new InetSocketAddress(bind, raftPort), advertisedHost());
@@ -223,24 +217,14 @@ final class ServerOptions {
         }
     }
 
-    static @Nullable String clusterSecret(@Nullable String variable, @Nullable Path clusterSecretFile) {
+    private @Nullable String clusterSecret(Environment environment) {
+        String variable = environment.get(Environment.CLUSTER_SECRET);
         if (clusterSecretFile == null) {
             return variable;
         }
         if (variable != null) {
             throw new Failure(Exit.USAGE, "Give " + Environment.CLUSTER_SECRET + " or --cluster-secret-file, not both");
         }
-        try (InputStream in = Files.newInputStream(clusterSecretFile)) {
-            byte[] bytes = in.readNBytes(SECRET_FILE_BYTES + 1);
-            String text = new String(bytes, UTF_8);
-            // Decoding replaces bytes that are not UTF-8, which would silently weaken a binary secret.
-            if (text.isBlank() || bytes.length > SECRET_FILE_BYTES || !Arrays.equals(bytes, text.getBytes(UTF_8))) {
-                throw new IOException("It must hold 1 to " + SECRET_FILE_BYTES + " bytes of UTF-8 text");
-            }
-            return text.strip();
-        } catch (IOException e) {
-            throw new Failure(Exit.FAILED,
-                    "Cannot read the cluster secret from " + clusterSecretFile + ": " + Failure.reasonOf(e));
-        }
+        return SecretFile.read(clusterSecretFile);
     }
 }

@@ -2,11 +2,16 @@ package io.skerry.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +47,12 @@ class UsageTest {
     @ValueSource(strings = {"node remove n", "key delete k", "rm -rf skerry://photos"})
     void whatCannotBeUndoneNeedsConsent(String typed) {
         assertThat(run(2, typed)).hasLineCount(1).contains("add --yes");
+    }
+
+    @Test
+    void aSecretFileThatANodeWouldRefuseIsNotRotatedTo(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("secret"), "s\u00e9same ouvre-toi", StandardCharsets.ISO_8859_1);
+        assertThat(run(1, "rotate secret " + file)).hasLineCount(1).contains("UTF-8");
     }
 
     @Test
