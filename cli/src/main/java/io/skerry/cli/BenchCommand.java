@@ -56,7 +56,7 @@ final class BenchCommand extends RemoteCommand {
 
     @Override
     void check() {
-        require(parallel >= 1 && parallel <= MOST_PARALLEL, "--parallel is from 1 to " + MOST_PARALLEL);
+        checkParallel(parallel, MOST_PARALLEL);
         require(size.bytes() <= Limits.BODY_BYTES, "--size is at most " + Text.size(Limits.BODY_BYTES));
         require(duration.compareTo(LONGEST) <= 0, "--duration is at most 1d");
         require(space.bytes() >= size.bytes() * parallel, parallel + " objects of " + Text.size(size.bytes())

@@ -63,9 +63,7 @@ final class ImportCommand extends RemoteCommand implements Import.Listener, IExi
         if (all != sources.isEmpty()) {
             throw new Failure(Exit.USAGE, "Name what to import, as s3://BUCKET, or else say --all-buckets");
         }
-        if (parallel < 1 || parallel > MOST_PARALLEL) {
-            throw new Failure(Exit.USAGE, "--parallel is from 1 to " + MOST_PARALLEL);
-        }
+        checkParallel(parallel, MOST_PARALLEL);
         try {
             named = sources.stream().map(S3Location::parse).toList();
         } catch (IllegalArgumentException e) {

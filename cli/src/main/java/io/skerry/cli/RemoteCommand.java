@@ -1,5 +1,7 @@
 package io.skerry.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skerry.api.Credentials;
 import io.skerry.client.ClientOptions;
 import io.skerry.client.Endpoint;
@@ -26,10 +28,18 @@ abstract class RemoteCommand extends Subcommand {
     @Nullable
     Path tlsTrust;
 
+    private @Nullable Credentials key;
+
     abstract void run(SkerryClient client);
 
     /** Refuses bad usage before any node is looked for. */
     void check() {}
+
+    static void checkParallel(int parallel, int most) {
+        if (parallel < 1 || parallel > most) {
+            throw new Failure(Exit.USAGE, "--parallel is from 1 to " + most);
+        }
+    }
 
     /** Does the whole command if its flags ask for something that needs no node, and says whether it did. */
     boolean runAlone() {
@@ -64,12 +74,10 @@ abstract class RemoteCommand extends Subcommand {
 
     private SkerryClient client() {
         Credentials given = environment().key();
-        if (endpoints != null && given != null) {
-            return new SkerryClient(endpoints, given, options());
-        }
-        List<Profile> running = new Profiles(environment()).running();
+        List<Profile> running = endpoints != null && given != null ? List.of() : new Profiles(environment()).running();
         List<Endpoint> targets = endpoints == null ? ofOneCluster(running) : endpoints;
-        return new SkerryClient(targets, given == null ? keptKey(running, targets) : given, options());
+        key = given == null ? keptKey(running, targets) : given;
+        return new SkerryClient(targets, key, options());
     }
 
     private ClientOptions options() {
@@ -104,12 +112,7 @@ abstract class RemoteCommand extends Subcommand {
 
     /** Of the key that the client was given. */
     final String secretKey() {
-        Credentials given = environment().key();
-        if (given != null) {
-            return given.secretKey();
-        }
-        List<Profile> running = new Profiles(environment()).running();
-        return keptKey(running, endpoints == null ? ofOneCluster(running) : endpoints).secretKey();
+        return requireNonNull(key).secretKey();
     }
 
     private static Credentials keptKey(List<Profile> running, List<Endpoint> targets) {

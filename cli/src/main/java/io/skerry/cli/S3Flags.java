@@ -3,19 +3,12 @@ package io.skerry.cli;
 import io.skerry.api.Credentials;
 import io.skerry.cli.s3.S3Client;
 import io.skerry.cli.s3.Signer;
-import java.io.IOException;
-import java.io.InputStream;
+import io.skerry.client.ClientOptions;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Objects;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -37,7 +30,7 @@ final class S3Flags {
     Path trust;
 
     S3Client open(Environment environment) {
-        return new S3Client(uri(), signer(environment), trust == null ? null : trusting(trust));
+        return new S3Client(uri(), signer(environment), tls());
     }
 
     private URI uri() {
@@ -69,25 +62,12 @@ final class S3Flags {
         return new Signer(new Credentials(accessKey, secretKey), token, scope);
     }
 
-    private static SSLContext trusting(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-            trusted.load(null, null);
-            for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-                trusted.setCertificateEntry("certificate-" + trusted.size(), certificate);
-            }
-            if (trusted.size() == 0) {
-                throw new GeneralSecurityException();
-            }
-            TrustManagerFactory managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            managers.init(trusted);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, managers.getTrustManagers(), null);
-            return context;
-        } catch (IOException e) {
-            throw new Failure(Exit.USAGE, file + ": " + Failure.reasonOf(e) + " (--s3-trust)");
-        } catch (GeneralSecurityException _) {
-            throw new Failure(Exit.USAGE, file + " holds no PEM certificates (--s3-trust)");
+    /** Null for the system's authorities. */
+    private @Nullable SSLContext tls() {
+        try {
+            return trust == null ? null : ClientOptions.DEFAULT.withTrustFile(trust).tls();
+        } catch (IllegalArgumentException e) {
+            throw new Failure(Exit.USAGE, e.getMessage() + " (--s3-trust)");
         }
     }
 }

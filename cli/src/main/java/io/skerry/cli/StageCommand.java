@@ -9,6 +9,7 @@ import io.skerry.api.ObjectStore;
 import io.skerry.api.Page;
 import io.skerry.api.StoreException;
 import io.skerry.api.setting.Encryption;
+import io.skerry.cli.transfer.Jobs;
 import io.skerry.cli.transfer.ReadRoom;
 import io.skerry.cli.transfer.Tally;
 import io.skerry.client.SkerryClient;
@@ -18,13 +19,8 @@ import io.skerry.client.cache.Staging;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,13 +50,10 @@ final class StageCommand extends RemoteCommand {
     private final Tally tally = new Tally();
     private final ReadRoom room = new ReadRoom();
     private final LongAdder fetchedBytes = new LongAdder();
-    private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
     @Override
     void check() {
-        if (parallel < 1 || parallel > MOST_PARALLEL) {
-            throw new Failure(Exit.USAGE, "--parallel is from 1 to " + MOST_PARALLEL);
-        }
+        checkParallel(parallel, MOST_PARALLEL);
         if (disk.size != null && disk.size.bytes() == 0) {
             throw new Failure(Exit.USAGE, "Staging needs a cache on disk, and --cache-size is 0");
         }
@@ -111,9 +104,7 @@ final class StageCommand extends RemoteCommand {
 
     /** Lists the keys again rather than hold them all. The first failure stops it. */
     private void fetch(ObjectStore objects, Staging staging) {
-        Semaphore turns = new Semaphore(parallel);
-        try (ProgressBar bar = new ProgressBar(tally);
-                ExecutorService threads = Executors.newFixedThreadPool(parallel)) {
+        try (ProgressBar bar = new ProgressBar(tally); Jobs jobs = new Jobs(parallel)) {
             if (!quiet && ProgressBar.hasTerminal()) {
                 bar.start();
             }
@@ -121,24 +112,12 @@ final class StageCommand extends RemoteCommand {
                 forEach(objects, prefix, object -> {
                     for (long at = 0; at == 0 || at < object.size(); at += PART_BYTES) {
                         long offset = at;
-                        turns.acquireUninterruptibly();
-                        throwAnyFailure();
-                        threads.execute(() -> {
-                            try {
-                                fetchPart(objects, staging, prefix.bucket(), object, offset);
-                            } catch (RuntimeException e) {
-                                failure.compareAndSet(null, e);
-                            } catch (Error e) {
-                                failure.compareAndSet(null, new IllegalStateException(e));
-                            } finally {
-                                turns.release();
-                            }
-                        });
+                        jobs.start(() -> fetchPart(objects, staging, prefix.bucket(), object, offset));
                     }
                 });
             }
+            jobs.finish();
         }
-        throwAnyFailure();
     }
 
     private void fetchPart(ObjectStore objects, Staging staging, String bucket, ObjectInfo listed, long offset) {
@@ -160,13 +139,6 @@ final class StageCommand extends RemoteCommand {
             throw new Failure(Exit.FAILED, String.valueOf(e.getMessage()));
         } finally {
             room.give(length);
-        }
-    }
-
-    private void throwAnyFailure() {
-        RuntimeException first = failure.get();
-        if (first != null) {
-            throw first;
         }
     }
 

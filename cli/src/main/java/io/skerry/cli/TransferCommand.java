@@ -40,9 +40,7 @@ abstract class TransferCommand extends FileCommand implements Listener {
 
     @Override
     void check() {
-        if (parallel < 1 || parallel > MOST_PARALLEL) {
-            throw new Failure(Exit.USAGE, "--parallel is from 1 to " + MOST_PARALLEL);
-        }
+        checkParallel(parallel, MOST_PARALLEL);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.skerry.cli.backup;
 
+import io.skerry.cli.transfer.Jobs;
 import io.skerry.client.wire.Backups;
 import io.skerry.client.wire.Backups.Hold;
 import io.skerry.server.codec.Encoder;
@@ -21,7 +22,7 @@ final class BucketCopy {
     private final Backups cluster;
     private final Hold hold;
     private final Shelf shelf;
-    private final Workers workers = new Workers();
+    private final Jobs jobs = new Jobs(Vault.FILES_AT_ONCE);
     private final Iterator<Id> earlierPages;
     private final Deque<PackedChunk> earlier = new ArrayDeque<>();
     private final List<Id> packing = new ArrayList<>();
@@ -36,7 +37,7 @@ final class BucketCopy {
     }
 
     Manifest.Image run() {
-        try (workers) {
+        try (jobs) {
             Pages<SavedRow> rows = new Pages<>(SavedRow::write, this::storePage);
             Pages<PackedChunk> chunks = new Pages<>(PackedChunk::write, this::storePage);
             for (byte[] from = new byte[0]; from != null;) {
@@ -52,7 +53,7 @@ final class BucketCopy {
             }
             closePack();
             var image = new Manifest.Image(hold.bucket(), BucketRow.decode(hold.row()), rows.finish(), chunks.finish());
-            workers.await();
+            jobs.finish();
             return image;
         }
     }
@@ -60,7 +61,7 @@ final class BucketCopy {
     private Id storePage(byte[] page) {
         Id id = shelf.idOf(page);
         if (!shelf.has(id)) {
-            workers.run(() -> shelf.put(Vault.ROWS, id, page));
+            jobs.start(() -> shelf.put(Vault.ROWS, id, page));
         }
         return id;
     }
@@ -98,7 +99,7 @@ final class BucketCopy {
         if (!packing.isEmpty()) {
             Id id = pack;
             byte[] chunks = new Encoder().list(packing, (chunk, out) -> out.id(chunk)).toBytes();
-            workers.run(() -> shelf.put(Vault.PACKS, id, cluster.readPack(hold.bucket(), chunks)));
+            jobs.start(() -> shelf.put(Vault.PACKS, id, cluster.readPack(hold.bucket(), chunks)));
             packing.clear();
             packBytes = 0;
             pack = Id.random();

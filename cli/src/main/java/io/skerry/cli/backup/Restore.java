@@ -1,5 +1,6 @@
 package io.skerry.cli.backup;
 
+import io.skerry.cli.transfer.Jobs;
 import io.skerry.client.wire.Backups;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.FormatException;
@@ -136,8 +137,8 @@ public final class Restore {
     }
 
     private void readAll(String folder, Collection<Id> files, Consumer<byte[]> use, Consumer<BackupException> ifBad) {
-        try (Workers workers = new Workers()) {
-            files.forEach(file -> workers.run(() -> {
+        try (Jobs jobs = new Jobs(Vault.FILES_AT_ONCE)) {
+            files.forEach(file -> jobs.start(() -> {
                 try {
                     byte[] content = vault.get(folder, file);
                     use.accept(content);
@@ -146,7 +147,7 @@ public final class Restore {
                     ifBad.accept(e);
                 }
             }));
-            workers.await();
+            jobs.finish();
         }
     }
 }

@@ -16,6 +16,8 @@ import java.nio.ByteBuffer;
 final class Vault {
     static final String PACKS = "packs";
     static final String ROWS = "rows";
+    /** Each may be a pack, which is held in memory whole. */
+    static final int FILES_AT_ONCE = 4;
     private static final int FORMAT = 1;
     private static final int HEADER_BYTES = 1 + Id.BYTES + Integer.BYTES;
 

@@ -10,6 +10,7 @@ import io.skerry.cli.s3.S3Client;
 import io.skerry.cli.s3.S3Exception;
 import io.skerry.cli.s3.S3Location;
 import io.skerry.cli.s3.UnreachableException;
+import io.skerry.cli.transfer.Jobs;
 import io.skerry.cli.transfer.Tally;
 import java.io.IOException;
 import java.io.UncheckedIOException;

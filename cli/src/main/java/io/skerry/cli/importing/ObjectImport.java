@@ -24,6 +24,7 @@ import io.skerry.cli.s3.Answer;
 import io.skerry.cli.s3.Listed;
 import io.skerry.cli.s3.Retry;
 import io.skerry.cli.s3.S3Exception;
+import io.skerry.cli.transfer.Jobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;

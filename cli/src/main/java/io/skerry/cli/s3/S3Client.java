@@ -183,7 +183,7 @@ public final class S3Client implements AutoCloseable {
         HttpRequest.Builder request = HttpRequest.newBuilder(uri)
                 .timeout(ANSWERING.plusSeconds(body.length / SLOWEST_BYTES_PER_SECOND))
                 .method(method, body.length == 0 ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(body));
-        signer.sign(method, uri, headers, body).forEach(request::header);
+        signer.sign(method, uri, headers, Signer.sha256(body)).forEach(request::header);
         Answer answer;
         try {
             answer = new Answer(http.send(request.build(), BodyHandlers.ofInputStream()));

@@ -38,15 +38,15 @@ public final class Signer {
     }
 
     /**
-     * All the headers to send.
+     * All the headers to send, but for Host.
      *
      * @param uri without a default port, and with a path and a query that are already canonical
      * @param headers by lower-case name
+     * @param bodyHash its SHA-256 in hexadecimal, or {@code UNSIGNED-PAYLOAD}
      */
-    Map<String, String> sign(String method, URI uri, Map<String, String> headers, byte[] body) {
+    public Map<String, String> sign(String method, URI uri, Map<String, String> headers, String bodyHash) {
         String time = TIME.format(Instant.now());
         String scope = time.substring(0, 8) + "/" + region + "/s3/aws4_request";
-        String bodyHash = sha256(body);
         SortedMap<String, String> all = new TreeMap<>(headers);
         all.put("host", uri.getRawAuthority());
         all.put("x-amz-content-sha256", bodyHash);
@@ -75,7 +75,7 @@ public final class Signer {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A").replace("%7E", "~");
     }
 
-    private static String sha256(byte[] bytes) {
+    static String sha256(byte[] bytes) {
         return HexFormat.of().formatHex(Digests.sha256().digest(bytes));
     }
 

@@ -1,22 +1,22 @@
-package io.skerry.cli.importing;
+package io.skerry.cli.transfer;
 
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a bounded number of jobs at once. The first that throws keeps more from starting, and interrupts none. */
-final class Jobs {
+public final class Jobs implements AutoCloseable {
     private final int size;
     private final Semaphore room;
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
-    Jobs(int size) {
+    public Jobs(int size) {
         this.size = size;
         room = new Semaphore(size);
     }
 
     /** Waits for room. After a failure it throws as {@link #finish} does. */
-    void start(Runnable job) {
+    public void start(Runnable job) {
         room.acquireUninterruptibly();
         if (failure.get() != null) {
             room.release();
@@ -36,12 +36,18 @@ final class Jobs {
     }
 
     /** Waits for the jobs, and throws what the first to fail threw. */
-    void finish() {
-        room.acquireUninterruptibly(size);
-        room.release(size);
+    public void finish() {
+        close();
         RuntimeException first = failure.get();
         if (first != null) {
             throw first;
         }
+    }
+
+    /** Waits for the jobs, and reports nothing. */
+    @Override
+    public void close() {
+        room.acquireUninterruptibly(size);
+        room.release(size);
     }
 }
