@@ -2,22 +2,18 @@ package io.skerry.nfs.v3;
 
 import io.skerry.api.file.Change;
 import io.skerry.api.file.FileInfo;
-import io.skerry.api.file.FileType;
 import io.skerry.api.file.NewAttributes;
+import io.skerry.nfs.common.FileTypes;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import io.skerry.nfs.rpc.XdrReader;
 import io.skerry.nfs.rpc.XdrWriter;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Attributes on the wire. */
 final class Attributes {
     /** The size of {@code post_op_attr}, when it is present. */
     static final int OPTIONAL_BYTES = 88;
-    /** In the order of {@code ftype3}, which starts at 1. */
-    static final List<FileType> TYPES = List.of(FileType.REGULAR, FileType.DIRECTORY, FileType.BLOCK_DEVICE,
-            FileType.CHARACTER_DEVICE, FileType.SYMLINK, FileType.SOCKET, FileType.FIFO);
 
     private static final long SECOND = 1_000_000_000;
     private static final long LAST_TIME = (1L << Integer.SIZE) * SECOND - 1;
@@ -28,7 +24,7 @@ final class Attributes {
 
     /** {@code fattr3}. */
     static void write(XdrWriter out, Target target, FileInfo file) {
-        out.writeInt(TYPES.indexOf(file.type()) + 1).writeInt(file.mode()).writeInt(file.links()).writeInt(file.uid())
+        out.writeInt(FileTypes.numberOf(file.type())).writeInt(file.mode()).writeInt(file.links()).writeInt(file.uid())
                 .writeInt(file.gid()).writeLong(file.size()).writeLong(file.storedBytes()).writeLong(file.device())
                 .writeLong(target.handle().volume()).writeLong(file.inode());
         writeTime(out, file.accessed());

@@ -10,6 +10,7 @@ import io.skerry.api.file.Linked;
 import io.skerry.api.file.NewAttributes;
 import io.skerry.api.file.NewFile;
 import io.skerry.api.file.Renamed;
+import io.skerry.nfs.common.FileTypes;
 import io.skerry.nfs.common.Handle;
 import io.skerry.nfs.common.Handles;
 import io.skerry.nfs.common.Names;
@@ -61,11 +62,7 @@ final class NameProcedures {
 
     void makeNode(Target directory, XdrReader in, XdrWriter out) {
         String name = readNewName(in);
-        int code = in.readInt();
-        if (code < 1 || code > Attributes.TYPES.size()) {
-            throw new NfsException(NfsStatus.BADTYPE);
-        }
-        FileType type = Attributes.TYPES.get(code - 1);
+        FileType type = FileTypes.of(in.readInt());
         add(directory, name, switch (type) {
             case BLOCK_DEVICE, CHARACTER_DEVICE -> NewFile.device(type, readWithoutSize(in), in.readLong());
             case SOCKET, FIFO -> NewFile.of(type, readWithoutSize(in));

@@ -2,6 +2,7 @@ package io.skerry.nfs.v4.attribute;
 
 import io.skerry.api.file.Change;
 import io.skerry.api.file.FileLimits;
+import io.skerry.nfs.common.FileTypes;
 import io.skerry.nfs.common.Handle;
 import io.skerry.nfs.common.Handles;
 import io.skerry.nfs.rpc.RpcProgram;

@@ -7,11 +7,11 @@ import io.skerry.api.file.Linked;
 import io.skerry.api.file.NewAttributes;
 import io.skerry.api.file.NewFile;
 import io.skerry.api.file.Renamed;
+import io.skerry.nfs.common.FileTypes;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import io.skerry.nfs.rpc.XdrReader;
 import io.skerry.nfs.rpc.XdrWriter;
-import io.skerry.nfs.v4.attribute.FileTypes;
 import io.skerry.nfs.v4.attribute.Settings;
 import java.util.function.Function;
 

@@ -1,11 +1,11 @@
-package io.skerry.nfs.v4.attribute;
+package io.skerry.nfs.common;
 
 import io.skerry.api.file.FileType;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import java.util.List;
 
-/** The numbers of the types of files. */
+/** The numbers of the types of files, which both versions share. */
 public final class FileTypes {
     /** From number 1 on. */
     private static final List<FileType> BY_NUMBER = List.of(FileType.REGULAR, FileType.DIRECTORY,
@@ -21,7 +21,7 @@ public final class FileTypes {
         return BY_NUMBER.get(number - 1);
     }
 
-    static int numberOf(FileType type) {
+    public static int numberOf(FileType type) {
         return BY_NUMBER.indexOf(type) + 1;
     }
 }
