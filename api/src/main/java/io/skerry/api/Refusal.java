@@ -89,5 +89,10 @@ public enum Refusal {
     /** The store could not answer. A change may or may not have happened. */
     UNAVAILABLE,
     /** Stored bytes failed their check, and no good copy was found. */
-    DAMAGED
+    DAMAGED;
+
+    /** Whether the same call may succeed if it is made again later, with nothing else changed. */
+    public boolean isTransient() {
+        return this == BUSY || this == MOVING || this == UNAVAILABLE;
+    }
 }

@@ -49,7 +49,7 @@ final class Watch {
                 lastGoodPoll = lastAnswer;
                 report(left.get());
             } catch (StoreException e) {
-                if (Exit.of(e.refusal()) != Exit.UNAVAILABLE || isPast(lastAnswer.plus(OUTAGE))) {
+                if (!e.refusal().isTransient() || isPast(lastAnswer.plus(OUTAGE))) {
                     throw e;
                 }
                 lastGoodPoll = elapsed();

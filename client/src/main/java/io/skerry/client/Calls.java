@@ -200,7 +200,7 @@ final class Calls {
                 connection = pick(route);
                 return connection.call(Operation.RECALL, route, null, out -> out.write(Codecs.REQUEST, request));
             } catch (StoreException e) {
-                if (!Retries.mayPass(e)) {
+                if (!e.refusal().isTransient()) {
                     throw lost;
                 }
                 if (connection != null) {
@@ -227,18 +227,13 @@ final class Calls {
         /** An attempt that may have had an effect, after which the call cannot say that it did nothing. */
         private @Nullable StoreException unsettled;
 
-        static boolean mayPass(StoreException failure) {
-            Refusal refusal = failure.refusal();
-            return refusal == Refusal.UNAVAILABLE || refusal == Refusal.BUSY || refusal == Refusal.MOVING;
-        }
-
         /** Returns when it is time for another attempt, or throws the failure. */
         void pauseAfter(StoreException failure) {
             long now = System.nanoTime();
             firstFailureNanos = failures == 0 ? now : firstFailureNanos;
-            if (!mayPass(failure) || Duration.ofNanos(now - firstFailureNanos).compareTo(patience) >= 0
+            if (!failure.refusal().isTransient() || Duration.ofNanos(now - firstFailureNanos).compareTo(patience) >= 0
                     || nodes.cluster() == null || nodes.isClosed() || Thread.currentThread().isInterrupted()) {
-                throw unsettled != null && mayPass(failure) ? unsettled : failure;
+                throw unsettled != null && failure.refusal().isTransient() ? unsettled : failure;
             }
             long millis = failures == 0 ? 0 : Math.min(LONGEST_PAUSE_MILLIS, 5L << Math.min(failures, 10));
             failures++;

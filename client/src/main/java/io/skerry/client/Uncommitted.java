@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +47,7 @@ final class Uncommitted {
     }
 
     Written write(Route route, User user, long inode, long offset, ByteBuffer source, long fence) {
-        FileId id = new FileId(route.id, inode);
-        List<RemoteLease> lockers = leases.locking(id);
+        List<RemoteLease> lockers = leases.locking(new FileId(route.id, inode));
         int cost = Payload.costOf(Payload.checkedLength(source));
         reserve(cost);
         try {
@@ -57,17 +57,8 @@ final class Uncommitted {
             Change change = retrying(route, inode, candidate -> {
                 boolean isRepeat = tried.getAndSet(true);
                 lockers.forEach(RemoteLease::checkHeld); // the wait for a node may have outlasted them
-                while (true) {
-                    DirtyFile file = files.computeIfAbsent(id, absent -> new DirtyFile(route, inode));
-                    file.lockers.addAll(lockers);
-                    if (isRepeat) {
-                        file.scattered = true;
-                    }
-                    Change written = atHome(file, candidate, home -> file.write(home, user, offset, payload, fence));
-                    if (written != null) {
-                        return written;
-                    }
-                }
+                return writeAtHome(route, inode, candidate, lockers, isRepeat,
+                        (file, home) -> file.write(home, user, offset, payload, fence));
             });
             source.position(source.limit());
             return new Written(change, verifier);
@@ -81,12 +72,15 @@ final class Uncommitted {
     <R> R seeing(Route route, long inode, Function<Connection, R> call) {
         return retrying(route, inode, candidate -> {
             DirtyFile file = find(route, inode);
-            R result = file == null ? null : atHome(file, candidate, call);
-            if (file != null && file.scattered) {
-                commitOn(file, candidate, false);
-                return call.apply(candidate);
+            if (file != null) {
+                R result = atHome(file, candidate, call);
+                if (file.scattered) { // looked at only now, since finding a home may have scattered it
+                    commitOn(file, candidate, false);
+                } else if (result != null) {
+                    return result;
+                }
             }
-            return result != null ? result : call.apply(candidate);
+            return call.apply(candidate); // all is committed, so any node sees it
         });
     }
 
@@ -175,6 +169,22 @@ final class Uncommitted {
         }, (connection, request) -> attempt.apply(connection));
     }
 
+    /** A file that is retired before the write reaches it gives way to a new one. */
+    private Change writeAtHome(Route route, long inode, Connection candidate, List<RemoteLease> lockers,
+            boolean isRepeat, BiFunction<DirtyFile, Connection, Change> write) {
+        while (true) {
+            DirtyFile file = files.computeIfAbsent(new FileId(route.id, inode), absent -> new DirtyFile(route, inode));
+            file.lockers.addAll(lockers);
+            if (isRepeat) {
+                file.scattered = true; // the node of the failed attempt may have taken the bytes
+            }
+            Change written = atHome(file, candidate, home -> write.apply(file, home));
+            if (written != null) {
+                return written;
+            }
+        }
+    }
+
     /** Returns null, and makes no call, if the file has been retired. */
     @SuppressWarnings("LockNotBeforeTry") // the lock is traded for the exclusive one and back
     private <R> @Nullable R atHome(DirtyFile file, Connection candidate, Function<Connection, R> call) {
@@ -241,7 +251,7 @@ final class Uncommitted {
             return Optional.of(change);
         } catch (StoreException e) {
             Refusal refusal = e.refusal();
-            boolean mayPass = refusal == Refusal.BUSY || refusal == Refusal.MOVING;
+            boolean mayPass = refusal.isTransient();
             if (refusal == Refusal.UNAVAILABLE) {
                 file.leave(home);
             } else if (refusal == Refusal.STALE_FILE || refusal == Refusal.NO_SUCH_BUCKET

@@ -191,21 +191,16 @@ final class Upload {
             } catch (StoreException e) {
                 unknown = e.refusal() == Refusal.UNAVAILABLE ? e : unknown;
                 // Whatever a repeat is told, the attempt without an answer may have published the object.
-                pauseOrThrow(unknown == null ? e : unknown, isPassing(e) ? attempt : ATTEMPTS, true);
+                pauseOrThrow(unknown == null ? e : unknown, e.refusal().isTransient() ? attempt : ATTEMPTS, true);
             }
         }
     }
 
     private static void pauseOrThrow(StoreException failure, int attempt, boolean repeats) {
-        if (attempt == ATTEMPTS || !isPassing(failure) || (failure.refusal() == Refusal.UNAVAILABLE && !repeats)) {
+        if (attempt == ATTEMPTS || !failure.refusal().isTransient() || (failure.refusal() == Refusal.UNAVAILABLE && !repeats)) {
             throw failure;
         }
         LockSupport.parkNanos(FIRST_PAUSE_NANOS << (2 * (attempt - 1)));
-    }
-
-    private static boolean isPassing(StoreException failure) {
-        Refusal refusal = failure.refusal();
-        return refusal == Refusal.UNAVAILABLE || refusal == Refusal.BUSY || refusal == Refusal.MOVING;
     }
 
     /** A multiple of the least, so that parts end where chunks do. */

@@ -1,6 +1,5 @@
 package io.skerry.cli.s3;
 
-import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,8 +34,7 @@ public final class Retry {
     private static boolean mayPass(Exception failure) {
         return switch (failure) {
             case S3Exception refused -> refused.mayPass();
-            case StoreException refused -> refused.refusal() == Refusal.BUSY || refused.refusal() == Refusal.MOVING
-                    || refused.refusal() == Refusal.UNAVAILABLE;
+            case StoreException refused -> refused.refusal().isTransient();
             default -> failure instanceof UnreachableException;
         };
     }
