@@ -49,7 +49,6 @@
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
-      <version>2.2.2</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
