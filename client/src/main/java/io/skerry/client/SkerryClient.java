@@ -27,7 +27,8 @@ import java.util.concurrent.TimeUnit;
  * to the node that leads its shard. When a node fails, a call is made again on another, or on the same once it is back,
  * for as long as the {@linkplain ClientOptions#patience patience} lasts. A change to objects, uploads or files applies
  * once however often it is sent. A change to buckets, keys or nodes is never sent twice, and neither is
- * {@link ObjectStore#deleteEach}: if its answer is lost it fails with {@link Refusal#UNAVAILABLE}, as does a body of over 16 MiB whose node is lost before the commit.
+ * {@link ObjectStore#deleteEach}: if its answer is lost it fails with {@link Refusal#UNAVAILABLE}, as does a body of
+ * over 16 MiB whose node is lost before the commit.
  *
  * <p>Its volumes keep what was written until it is committed, and send it again if a node loses it. A commit that is
  * refused for good, as for lack of room, gives the file's writes up. So does the loss of a lock that they were made
@@ -104,7 +105,7 @@ public final class SkerryClient implements Store, AutoCloseable {
         return leases;
     }
 
-    /** The calls behind {@code skerry backup} and {@code skerry restore}. */
+    /** The calls behind {@code skerry backup} and {@code skerry restore}. They may change in any release. */
     public Backups backups() {
         return new RemoteBackups(calls);
     }

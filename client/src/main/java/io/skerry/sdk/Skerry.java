@@ -121,7 +121,7 @@ public final class Skerry implements AutoCloseable {
     }
 
     /**
-     * The layer beneath, for what {@link Bucket} leaves out, such as locks, extended attributes and administration. It
+     * The layer beneath, for what {@link Bucket} leaves out, such as ACLs, extended attributes and administration. It
      * fails with {@link StoreException}.
      *
      * @throws IllegalStateException if this client is closed, as every other call then does

@@ -197,7 +197,8 @@ final class Upload {
     }
 
     private static void pauseOrThrow(StoreException failure, int attempt, boolean repeats) {
-        if (attempt == ATTEMPTS || !failure.refusal().isTransient() || (failure.refusal() == Refusal.UNAVAILABLE && !repeats)) {
+        Refusal refusal = failure.refusal();
+        if (attempt == ATTEMPTS || !refusal.isTransient() || (refusal == Refusal.UNAVAILABLE && !repeats)) {
             throw failure;
         }
         LockSupport.parkNanos(FIRST_PAUSE_NANOS << (2 * (attempt - 1)));
