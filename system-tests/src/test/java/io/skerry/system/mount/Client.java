@@ -21,6 +21,10 @@ enum Client {
         return !version.equals("3");
     }
 
+    boolean getsWriteLayouts() {
+        return isV4() && !kernel.equals("6.1");
+    }
+
     String kernelPackage() {
         return kernel.equals("6.1") ? "linux-image-amd64" : "linux-image-" + kernel + "-amd64";
     }

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** pNFS on three nodes. The first is mounted, and the faults hit the other two. */
@@ -29,9 +30,11 @@ class DataServersIT extends MountTest {
         mount(nodes.getFirst().nfsPort(), "/mnt");
 
         dataMovesToAndFromSeveralNodes();
-        aWriteThatAPausedNodeHadNotReadStaysOverwritten();
-        writesThatAPausedNodeHadBufferedStayOverwritten();
-        aWriterOutlivesItsDataServer();
+        if (client.getsWriteLayouts()) {
+            aWriteThatAPausedNodeHadNotReadStaysOverwritten();
+            writesThatAPausedNodeHadBufferedStayOverwritten();
+            aWriterOutlivesItsDataServer();
+        }
     }
 
     private void dataMovesToAndFromSeveralNodes() throws Exception {
@@ -52,14 +55,20 @@ class DataServersIT extends MountTest {
         MountStats stats = guest.stats("/mnt");
         assertThat(stats.layoutType()).isEqualTo("LAYOUT_FLEX_FILES");
         assertThat(stats.readsByLayout()).isGreaterThanOrEqualTo(FILES);
-        assertThat(stats.writesByLayout()).isGreaterThanOrEqualTo(FILES);
         Map<Integer, Traffic> traffic = guest.traffic();
         close(files);
         nodes.forEach(node -> Journal.note("%s: %s", node, traffic.get(node.nfsPort())));
-        assertThat(nodes).as("nodes that took and gave a whole file").filteredOn(node -> {
-            Traffic moved = traffic.getOrDefault(node.nfsPort(), Traffic.NONE);
-            return moved.sent() > MIB && moved.received() > MIB;
-        }).hasSizeGreaterThan(1);
+        Function<Member, Traffic> moved = node -> traffic.getOrDefault(node.nfsPort(), Traffic.NONE);
+        List<Member> givers = nodes.stream().filter(node -> moved.apply(node).received() > MIB).toList();
+        List<Member> takers = nodes.stream().filter(node -> moved.apply(node).sent() > MIB).toList();
+        assertThat(givers).as("nodes that gave a whole file").hasSizeGreaterThan(1);
+        if (client.getsWriteLayouts()) {
+            assertThat(stats.writesByLayout()).isGreaterThanOrEqualTo(FILES);
+            assertThat(takers).as("nodes that took a whole file").containsAll(givers);
+        } else {
+            assertThat(stats.writesByLayout()).isZero();
+            assertThat(takers).as("nodes that took a whole file").containsExactly(nodes.getFirst());
+        }
         for (int n = 1; n <= FILES; n++) {
             assertObject(nodes.get(n % nodes.size()), "spread-" + n, source);
         }
@@ -92,10 +101,9 @@ class DataServersIT extends MountTest {
         overwriteAndResume(file, length);
     }
 
-    /** Linux 6.1 does not send a direct write again once its layout is recalled: see docs/nfs.md. */
     private Job startOldWrite(Placed file, int length) throws IOException {
-        return guest.start("dd if=$OUT/old of=/mnt/%s bs=%d iflag=fullblock conv=notrunc %s", file.name(), length,
-                client.kernel.equals("6.1") ? "conv=fsync" : "oflag=direct");
+        return guest.start("dd if=$OUT/old of=/mnt/%s bs=%d iflag=fullblock conv=notrunc oflag=direct", file.name(),
+                length);
     }
 
     private void overwriteAndResume(Placed file, int length) throws Exception {

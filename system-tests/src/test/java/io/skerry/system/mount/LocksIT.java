@@ -33,7 +33,7 @@ class LocksIT extends MountTest {
         assertThat(rival.ask("lock 150 1")).isEqualTo("EAGAIN");
         cluster.start(first);
         assertThat(rival.ask("lock 150 1")).isEqualTo("EAGAIN");
-        writeAfterRecovery(holder, 100, "mine");
+        assertThat(holder.ask("write 100 mine")).isEqualTo("ok");
         assertObject(nodes.getLast(), "file", ("\0".repeat(100) + "mine").getBytes(UTF_8));
         cluster.await("the holder has reclaimed its lock", () -> guest.stats("/mnt").succeeded("LOCK") > 1);
 

@@ -14,9 +14,13 @@ record MountStats(String text) {
                 .orElseThrow(() -> new AssertionError(mountPoint + " is not among " + all)));
     }
 
+    long calls(String operation) {
+        return number(operation, 0);
+    }
+
     /** How many calls of an operation ended without an error. */
     long succeeded(String operation) {
-        return number(operation, 0) - number(operation, 8);
+        return calls(operation) - number(operation, 8);
     }
 
     /** What servers have acknowledged, committed or not. Bytes that were sent again count again. */

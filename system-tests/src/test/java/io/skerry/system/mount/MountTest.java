@@ -100,16 +100,6 @@ abstract class MountTest extends ClusterTest {
         return holder;
     }
 
-    /** Linux 6.1 takes none of a direct write whose layout turns out to be stale: see docs/nfs.md. */
-    void writeAfterRecovery(Job holder, int offset, String text) throws IOException, InterruptedException {
-        String write = "write " + offset + " " + text;
-        String answer = holder.ask(write);
-        if (answer.equals("wrote 0") && client.isV4() && client.kernel.equals("6.1")) {
-            answer = holder.ask(write);
-        }
-        assertThat(answer).isEqualTo("ok");
-    }
-
     static void close(Job holder) throws IOException, InterruptedException {
         holder.tell("close");
         holder.ok();

@@ -1,6 +1,6 @@
 package io.skerry.system.mount;
 
-import static io.skerry.system.mount.Client.V4_2_ON_6_1;
+import static io.skerry.system.mount.Client.V4_2_ON_6_12;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.system.cluster.Member;
@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The mounted address moves in the middle of a copy: away from a node that lives, and then from one that has died. */
 class MovingAddressIT extends MountTest {
-    @OnClients(shortForm = V4_2_ON_6_1)
+    @OnClients(shortForm = V4_2_ON_6_12)
     void aMountGoesOnWithItsHandlesAndLocks(Client client) throws Exception {
         List<Member> nodes = serve(client, 3);
         byte[] source = share("source", size(64, 128) * MIB);
@@ -31,7 +31,7 @@ class MovingAddressIT extends MountTest {
 
                 copy.ok();
                 assertObject(next, "copy-" + from, source);
-                writeAfterRecovery(holder, from, Integer.toString(from));
+                assertThat(holder.ask("write " + from + " " + from)).isEqualTo("ok");
                 if (client.isV4()) {
                     assertThat(rival.ask("lock 0 10")).isEqualTo("EAGAIN");
                 }

@@ -1,6 +1,6 @@
 package io.skerry.system.mount;
 
-import static io.skerry.system.mount.Client.V4_2_ON_6_12;
+import static io.skerry.system.mount.Client.V4_2_ON_6_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.system.cluster.Member;
@@ -13,7 +13,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 class SharingIT extends MountTest {
     private Member other;
 
-    @OnClients(shortForm = V4_2_ON_6_12)
+    @OnClients(shortForm = V4_2_ON_6_1)
     void filesAndObjectsAreOne(Client client) throws Exception {
         List<Member> nodes = serve(client, size(2, 3));
         other = nodes.getFirst();
@@ -26,6 +26,7 @@ class SharingIT extends MountTest {
         aRemovedFileStaysWhileItIsOpen();
         if (client.isV4()) {
             aDeletedObjectStaysWhileItIsOpen();
+            readsUseLayoutsAndWritesOnlyWhereThatIsSafe();
         }
     }
 
@@ -87,6 +88,24 @@ class SharingIT extends MountTest {
         if (FULL) {
             awaitStale("the file, now closed", openHandle);
         }
+    }
+
+    /** The holder's calls are direct, so each goes to a server. */
+    private void readsUseLayoutsAndWritesOnlyWhereThatIsSafe() throws Exception {
+        Job holder = holdOpen("/mnt/direct");
+        MountStats before = guest.stats("/mnt");
+        List<String> texts = List.of("one", "two", "six", "ten");
+        for (String text : texts) {
+            assertThat(holder.ask("write 0 " + text)).isEqualTo("ok");
+            assertThat(holder.ask("read 0 3")).isEqualTo(text);
+        }
+        MountStats after = guest.stats("/mnt");
+        close(holder);
+
+        assertThat(after.readsByLayout() - before.readsByLayout()).isEqualTo(texts.size());
+        assertThat(after.writesByLayout() > 0).as("writes by layout").isEqualTo(client.getsWriteLayouts());
+        assertThat(after.calls("LAYOUTGET") - before.calls("LAYOUTGET")).as("at most one for each mode")
+                .isLessThanOrEqualTo(2);
     }
 
     private void awaitStale(String what, Job handle) throws Exception {

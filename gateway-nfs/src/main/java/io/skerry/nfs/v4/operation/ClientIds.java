@@ -15,7 +15,6 @@ final class ClientIds {
     /** Those for referrals, migration, fencing, binding principals and the three roles in pNFS. */
     private static final int CLIENT_FLAGS = 0x7_0103 | UPDATE;
     private static final int SUPPORTS_FENCING = 0x4;
-    private static final int TEXT_BYTES = 1024;
 
     private ClientIds() {}
 
@@ -28,9 +27,7 @@ final class ClientIds {
         Owner owner = Owner.read(in);
         int flags = in.readInt();
         readProtection(in);
-        if (in.readCount(1, Integer.BYTES) == 1) {
-            skipImplementation(in);
-        }
+        Implementation implementation = Implementation.read(in);
         if ((flags & ~(CLIENT_FLAGS | (compound.minorVersion() > 1 ? SUPPORTS_FENCING : 0))) != 0) {
             throw new NfsException(NfsStatus.INVAL, "A flag is unknown");
         }
@@ -39,6 +36,9 @@ final class ClientIds {
         Client client = (flags & UPDATE) == 0
                 ? services.clients().exchange(identity, compound.call().connection().remoteAddress().getAddress())
                 : services.clients().forUpdate(identity);
+        if (implementation.mayLoseWritesUnderLayouts()) {
+            client.withholdWriteLayouts();
+        }
         out.writeLong(client.id()).writeInt(client.nextSequence())
                 .writeInt(USE_PNFS_MDS | (client.isConfirmed() ? CONFIRMED : 0));
         out.writeInt(0); // no state protection
@@ -67,12 +67,5 @@ final class ClientIds {
             default -> {
             }
         }
-    }
-
-    private static void skipImplementation(XdrReader in) {
-        in.skipOpaque(TEXT_BYTES);
-        in.skipOpaque(TEXT_BYTES);
-        in.readLong();
-        in.readInt();
     }
 }

@@ -53,6 +53,10 @@ final class Layouts {
         State state = Stateids.findAnyVersion(compound, file, shown, State.class);
         compound.client().holdings().change(state, held -> {
             checkUse(held, file, mode);
+            if (mode == READ_WRITE && !compound.client().getsWriteLayouts()) {
+                // Linux then writes through this gateway, and asks no more for this file and mode for two minutes.
+                throw new NfsException(NfsStatus.LAYOUTUNAVAILABLE);
+            }
             Layout earlier = held.layout();
             if (earlier != null && !earlier.equals(state)) {
                 earlier.fence(); // The client has forgotten it, and may have given up on writes under it.

@@ -30,6 +30,7 @@ public final class Client {
     private volatile @Nullable Lease lease;
     private volatile @Nullable Grant lastGrant;
     private volatile boolean hasCompletedReclaim;
+    private volatile boolean getsWriteLayouts = true;
     private volatile @Nullable Long reclaimedAtNanos;
 
     Client(long id, Identity identity, Allowance stateids) {
@@ -49,6 +50,14 @@ public final class Client {
 
     public Suspects suspects() {
         return suspects;
+    }
+
+    public boolean getsWriteLayouts() {
+        return getsWriteLayouts;
+    }
+
+    public void withholdWriteLayouts() {
+        getsWriteLayouts = false;
     }
 
     public boolean isConfirmed() {

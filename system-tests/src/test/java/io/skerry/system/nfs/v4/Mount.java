@@ -15,6 +15,7 @@ public final class Mount implements AutoCloseable {
     public record Opened(byte[] handle, Stateid id) {}
 
     private final String name;
+    private final String implementation;
     private long incarnation = 1;
     private Wire wire;
     private Op.Exchanged record;
@@ -24,7 +25,12 @@ public final class Mount implements AutoCloseable {
 
     /** It has nothing to reclaim. */
     public Mount(String name, Wire wire) {
+        this(name, "", wire);
+    }
+
+    Mount(String name, String implementation, Wire wire) {
         this.name = name;
+        this.implementation = implementation;
         this.wire = wire;
         introduce();
         completeReclaim();
@@ -114,7 +120,7 @@ public final class Mount implements AutoCloseable {
     }
 
     private void introduce() {
-        record = wire.send(2, 0, List.of(Op.exchangeId(name, incarnation))).result(0);
+        record = wire.send(2, 0, List.of(Op.exchangeId(name, incarnation, implementation))).result(0);
         session = wire.send(2, 0, List.of(Op.createSession(record.client(), record.sequence()))).result(0);
         sequence = 0;
     }

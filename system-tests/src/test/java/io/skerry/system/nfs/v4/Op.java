@@ -42,16 +42,26 @@ public record Op<T>(int code, Consumer<XdrWriter> arguments, Function<XdrReader,
     }
 
     public static Op<Exchanged> exchangeId(String owner, long incarnation) {
-        return new Op<>(42, out -> out.writeLong(incarnation).writeString(owner).writeInt(0).writeInt(0).writeInt(0),
-                in -> {
-                    long client = in.readLong();
-                    int sequence = in.readInt();
-                    boolean isConfirmed = in.readInt() < 0;
-                    in.readFixed(12);
-                    Exchanged exchanged = new Exchanged(client, sequence, isConfirmed, text(in), text(in));
-                    in.readInt();
-                    return exchanged;
-                });
+        return exchangeId(owner, incarnation, "");
+    }
+
+    /** An empty name of the implementation is not sent. */
+    static Op<Exchanged> exchangeId(String owner, long incarnation, String implementation) {
+        return new Op<>(42, out -> {
+            out.writeLong(incarnation).writeString(owner).writeInt(0).writeInt(0);
+            out.writeBoolean(!implementation.isEmpty());
+            if (!implementation.isEmpty()) {
+                out.writeString("example.org").writeString(implementation).writeLong(0).writeInt(0);
+            }
+        }, in -> {
+            long client = in.readLong();
+            int sequence = in.readInt();
+            boolean isConfirmed = in.readInt() < 0;
+            in.readFixed(12);
+            Exchanged exchanged = new Exchanged(client, sequence, isConfirmed, text(in), text(in));
+            in.readInt();
+            return exchanged;
+        });
     }
 
     public static Op<SessionId> createSession(long client, int sequence) {

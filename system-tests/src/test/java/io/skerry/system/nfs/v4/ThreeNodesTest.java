@@ -17,6 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Version 4 on the wire, against a cluster. */
 class ThreeNodesTest {
@@ -142,6 +144,20 @@ class ThreeNodesTest {
             Op.Granted layout = mount.run(file.handle(), Op.getLayout(file.id(), Op.READ));
             assertThat(writeUnder(layout, "x")).isEqualTo(NfsStatus.ACCESS);
             assertThat(mount.attempt(layout.handle(), Op.getHandle())).isEqualTo(NfsStatus.BADHANDLE);
+        }
+
+        @ParameterizedTest
+        @CsvSource({"Linux 6.1.0-40-amd64 #1 SMP PREEMPT_DYNAMIC Debian 6.1.153-1 x86_64, LAYOUTUNAVAILABLE",
+                "Linux 6.5.13, LAYOUTUNAVAILABLE", "Linux 5.14.0-570.el9.x86_64, LAYOUTUNAVAILABLE",
+                "Linux custom, LAYOUTUNAVAILABLE", "Linux 6.99999999999, LAYOUTUNAVAILABLE", "Linux 6.6.0, OK",
+                "Linux 6.12.43+deb12-amd64 #1 SMP x86_64, OK", "Linux 7.0-rc1, OK", "FreeBSD 5.1, OK", "'', OK"})
+        void linuxBefore66GetsOnlyLayoutsForReading(String implementation, NfsStatus forWriting) {
+            try (Mount client = new Mount("is " + implementation, implementation, new Wire(site.address(0)))) {
+                Mount.Opened file = client.open(root, "by-implementation");
+                assertThat(client.attempt(file.handle(), Op.getLayout(file.id(), Op.WRITE))).isEqualTo(forWriting);
+                assertThat(client.attempt(file.handle(), Op.getLayout(file.id(), Op.READ))).isEqualTo(NfsStatus.OK);
+                client.run(file.handle(), Op.close(file.id()));
+            }
         }
 
         @Test
