@@ -6,7 +6,6 @@ import io.skerry.server.disk.DiskFile;
 import io.skerry.server.fabric.Message;
 import io.skerry.server.fabric.Peers;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +16,6 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto.AppendResult;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
-import org.apache.ratis.proto.RaftProtos.RaftPeerRole;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
@@ -25,6 +23,8 @@ import org.apache.ratis.proto.RaftProtos.TermIndexProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.LeaderElectionManagementRequest;
 import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
 import org.apache.ratis.server.protocol.RaftServerProtocol;
@@ -62,13 +62,13 @@ final class Voter {
 
     /**
      * Ratis lets a replica that starts while it is joining or leaving vote only once a leader has spoken to it. In a
-     * group of two, no leader can be elected without that vote. It has no public way to change this.
+     * group of two, no leader can be elected without that vote.
      */
     void start() throws IOException {
         RaftServer.Division division = replica.division();
         synchronized (division) { // Ratis needs this lock to stand, so no delay lets it do so before the review
             if (division.getInfo().getLifeCycleState() == LifeCycle.State.STARTING) {
-                startAsFollower(division);
+                RatisInternals.startAsFollower(division);
             }
             reviewCandidacy();
         }
@@ -121,6 +121,9 @@ final class Voter {
     Message vote(RequestVoteRequestProto request) {
         Step<Message> vote = () -> {
             RequestVoteReplyProto reply = protocol().requestVote(request);
+            if (!reply.getServerReply().getSuccess()) {
+                reply = reconsider(request, reply);
+            }
             if (!request.getPreVote()) {
                 makeVoteDurable();
             }
@@ -282,14 +285,39 @@ final class Voter {
         }
     }
 
-    private static void startAsFollower(RaftServer.Division division) throws IOException {
-        try {
-            Method start = division.getClass().getDeclaredMethod("startAsPeer", RaftPeerRole.class);
-            start.setAccessible(true);
-            start.invoke(division, RaftPeerRole.FOLLOWER);
-        } catch (ReflectiveOperationException e) {
-            throw new IOException("Ratis cannot start a follower", e);
+    /**
+     * Ratis refuses a candidate that is not among the voters that it knows, though its own log may be the one that is
+     * behind. Such a stranger changes nothing here unless it gets the vote, so a removed node deposes no leader.
+     */
+    private RequestVoteReplyProto reconsider(RequestVoteRequestProto request, RequestVoteReplyProto refusal)
+            throws IOException {
+        RaftServer.Division division = replica.division();
+        RaftPeerId candidate = RaftPeerId.valueOf(request.getServerRequest().getRequestorId());
+        RequestVoteReplyProto.Builder grant = refusal.toBuilder()
+                .setServerReply(refusal.getServerReply().toBuilder().setSuccess(true));
+        CompletableFuture<?> formerRole;
+        synchronized (division) { // Ratis needs this lock to change its term or its role
+            if (replica.members().voters().contains(Members.nodeOf(candidate)) || !deservesVote(request)) {
+                return refusal;
+            }
+            if (request.getPreVote()) {
+                return grant.build();
+            }
+            formerRole = RatisInternals.grantVote(division, candidate, request.getCandidateTerm());
         }
+        formerRole.join();
+        return grant.setTerm(request.getCandidateTerm()).build();
+    }
+
+    /** Only a later term is sure to have had no vote. A pre-vote names the term before the one that it is about. */
+    private boolean deservesVote(RequestVoteRequestProto request) {
+        DivisionInfo info = replica.division().getInfo();
+        if (info.getLifeCycleState() != LifeCycle.State.RUNNING || info.isLeader() || isFed()) {
+            return false;
+        }
+        TermIndex last = replica.division().getRaftLog().getLastEntryTermIndex();
+        return request.getCandidateTerm() + (request.getPreVote() ? 1 : 0) > replica.term() && last != null
+                && last.compareTo(TermIndex.valueOf(request.getCandidateLastEntry())) <= 0;
     }
 
     /** Ratis shuts down a replica that stands for election while it is no voter, though its vote may be needed. */

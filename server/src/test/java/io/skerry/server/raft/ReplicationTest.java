@@ -27,7 +27,10 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.TermIndexProto;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -452,11 +455,81 @@ class ReplicationTest {
         });
         node.start();
         Node candidate = nodes.getFirst();
-        node.host.replica(0).voter().vote(RequestVoteRequestProto.newBuilder().setCandidateTerm(99)
-                .setServerRequest(
-                        RatisTransport.address(candidate.host.replica(0).division(), Members.peerOf(node.id).getId()))
-                .setCandidateLastEntry(TermIndex.valueOf(98, 1000).toProto()).build());
+        assertThat(grants(node, candidacy(candidate.id, 99))).isTrue();
         assertThat(durable).hasValue(new RatisFiles.Ballot(99, candidate.id.toString()));
+
+        Id stranger = Id.random();
+        assertThat(grants(node, candidacy(stranger, 100))).isTrue();
+        assertThat(durable).hasValue(new RatisFiles.Ballot(100, stranger.toString()));
+    }
+
+    @Test
+    void aNewcomerIsElectedWithTheVoteOfANodeThatMissedItsAdmission() throws Exception {
+        List<Node> nodes = voters.start(4, 3);
+        Node old = nodes.get(0);
+        Node behind = nodes.get(1);
+        Node unaware = nodes.get(2);
+        Node newcomer = nodes.get(3);
+        old.add("before");
+        await(() -> unaware.holds("before") == 1);
+        unaware.cutOff();
+        assertThat(old.host.steer(0, nodes.stream().map(node -> node.id).toList(), false)).isTrue();
+        behind.cutOff();
+        long end = old.host.replica(0).nextIndex();
+        var _ = async(() -> old.add("a"));
+        await(() -> newcomer.host.replica(0).nextIndex() > end);
+        old.cutOff();
+        assertThat(unaware.host.replica(0).members().includes(newcomer.id)).isFalse();
+
+        // A winner needs all three votes, and so the longest log.
+        behind.reconnect();
+        unaware.reconnect();
+        voters.leader();
+        assertThat(unaware.add("a")).as("with the write that only the newcomer had").isEqualTo(2);
+    }
+
+    @Test
+    void aStrangerDeposesNoLiveLeaderAndGetsAVoteOnlyByTheUsualRules() throws Exception {
+        List<Node> nodes = voters.start(2, 2);
+        Node leader = nodes.getFirst();
+        Node node = nodes.getLast();
+        Id stranger = Id.random();
+        for (Node asked : nodes) {
+            leader.add("a");
+            assertThat(grants(asked, candidacy(stranger, 99).setPreVote(true))).isFalse();
+            assertThat(grants(asked, candidacy(stranger, 99))).isFalse();
+        }
+
+        node.cutOff();
+        await(() -> !node.host.replica(0).voter().isFed());
+        TermIndexProto early = TermIndex.valueOf(1, 0).toProto();
+        assertThat(grants(node, candidacy(stranger, 99).setCandidateLastEntry(early).setPreVote(true))).isFalse();
+        assertThat(grants(node, candidacy(stranger, 99).setCandidateLastEntry(early))).isFalse();
+        assertThat(grants(node, candidacy(stranger, 99).setPreVote(true))).isTrue();
+        assertThat(nodes).allMatch(each -> each.host.replica(0).term() < 99);
+
+        assertThat(grants(node, candidacy(stranger, 99))).isTrue();
+        assertThat(grants(node, candidacy(leader.id, 99))).isFalse();
+        assertThat(grants(node, candidacy(Id.random(), 99))).isFalse();
+        assertThat(grants(node, candidacy(Id.random(), 98))).isFalse();
+        assertThat(grants(node, candidacy(leader.id, 100))).isTrue();
+        assertThat(grants(node, candidacy(stranger, 100))).isFalse();
+    }
+
+    /** With a log that is ahead of any in these tests. */
+    private static RequestVoteRequestProto.Builder candidacy(Id candidate, long term) {
+        return RequestVoteRequestProto.newBuilder().setCandidateTerm(term)
+                .setServerRequest(RaftRpcRequestProto.newBuilder()
+                        .setRequestorId(Members.peerOf(candidate).getId().toByteString()))
+                .setCandidateLastEntry(TermIndex.valueOf(term - 1, 1000).toProto());
+    }
+
+    private static boolean grants(Node node, RequestVoteRequestProto.Builder request) throws IOException {
+        Replica replica = node.host.replica(0);
+        request.setServerRequest(RatisTransport.address(replica.division(), replica.division().getId()).toBuilder()
+                .setRequestorId(request.getServerRequest().getRequestorId()));
+        return RequestVoteReplyProto.parseFrom(RatisTransport.bytesOf(replica.voter().vote(request.build())))
+                .getServerReply().getSuccess();
     }
 
     private static void writeUntilPurged(Node leader, long index) throws Exception {
