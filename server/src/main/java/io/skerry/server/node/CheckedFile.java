@@ -2,23 +2,17 @@ package io.skerry.server.node;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.skerry.server.codec.Crc;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.FormatException;
 import java.util.Arrays;
-import java.util.zip.CRC32C;
 
 /** The form of a node's small files: a magic word, a version, the content, and a checksum of all that. */
 record CheckedFile(String magic, int version, String noun) {
     byte[] encode(Encoder content) {
-        byte[] body = new Encoder().raw(magic.getBytes(US_ASCII)).tag(version).raw(content.toBytes()).toBytes();
-        return new Encoder().raw(body).fixed(checksum(body, body.length)).toBytes();
-    }
-
-    /** Whether the bytes are as they were written, in whatever version. */
-    static boolean isSound(byte[] bytes) {
-        int end = bytes.length - Long.BYTES;
-        return end > 0 && new Decoder(bytes, end).fixed() == checksum(bytes, end);
+        return Crc.appendedTo(
+                new Encoder().raw(magic.getBytes(US_ASCII)).tag(version).raw(content.toBytes()).toBytes());
     }
 
     /** {@code origin} names the bytes in a refusal. */
@@ -29,7 +23,7 @@ record CheckedFile(String magic, int version, String noun) {
             throw new FormatException(origin + " is not a Skerry " + noun);
         }
         // First, so that decay in the version is not taken for a later build's work.
-        if (!isSound(bytes)) {
+        if (!Crc.isSound(bytes)) {
             throw new FormatException(origin + " is damaged: its checksum is wrong");
         }
         Decoder in = new Decoder(bytes, start.length).version(noun + " " + origin, version);
@@ -38,11 +32,5 @@ record CheckedFile(String magic, int version, String noun) {
                     + ", which this build no longer reads: copy the data out with the Skerry that wrote it");
         }
         return in;
-    }
-
-    private static long checksum(byte[] bytes, int length) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes, 0, length);
-        return crc.getValue();
     }
 }

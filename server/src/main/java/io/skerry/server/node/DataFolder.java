@@ -3,6 +3,7 @@ package io.skerry.server.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.server.blob.Device;
+import io.skerry.server.codec.Crc;
 import io.skerry.server.codec.FormatException;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.DoubledFile;
@@ -90,7 +91,7 @@ final class DataFolder implements AutoCloseable {
     @Nullable
     Identity identity() throws IOException, StartException {
         Path file = identityFile();
-        byte[] stored = new DoubledFile(disk, file).read(CheckedFile::isSound);
+        byte[] stored = new DoubledFile(disk, file).read(Crc::isSound);
         if (stored == null && (Files.exists(metadata()) || Device.existsIn(device()))) {
             throw new StartException(file + " is missing, though the folder holds data: restore it");
         }
@@ -106,7 +107,7 @@ final class DataFolder implements AutoCloseable {
     /** Null if it is missing or damaged. It only repeats what the control group knows. */
     @Nullable
     Welcome keptWelcome() throws IOException {
-        byte[] stored = new DoubledFile(disk, clusterFile()).read(CheckedFile::isSound);
+        byte[] stored = new DoubledFile(disk, clusterFile()).read(Crc::isSound);
         try {
             return stored == null ? null : Welcome.decode(stored, clusterFile());
         } catch (FormatException e) {

@@ -2,6 +2,7 @@ package io.skerry.server.raft;
 
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.codec.Crc;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
@@ -135,7 +136,7 @@ final class CheckpointReceiver {
         String name = in.text();
         long offset = in.number();
         boolean last = in.flag();
-        if (!FILE_NAME.matcher(name).matches() || in.number() != CheckpointSender.checksum(piece, piece.length)) {
+        if (!FILE_NAME.matcher(name).matches() || in.number() != Crc.of(piece, 0, piece.length)) {
             throw new IOException("a piece of it arrived damaged");
         }
         if (!site.ballast().hasAmpleRoom()) {

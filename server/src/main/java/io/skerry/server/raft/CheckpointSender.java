@@ -2,6 +2,7 @@ package io.skerry.server.raft;
 
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.server.codec.Crc;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.DiskFile;
@@ -13,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.zip.CRC32C;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -113,19 +113,13 @@ final class CheckpointSender implements AutoCloseable {
                 int length = (int) Math.min(buffer.length, size - offset);
                 file.read(ByteBuffer.wrap(buffer, 0, length), offset);
                 Encoder head = head().text(name).number(offset).flag(offset + length == size)
-                        .number(checksum(buffer, length));
+                        .number(Crc.of(buffer, 0, length));
                 site.peers().ask(node, Calls.CHECKPOINT_PIECE,
                         new Message(head.toBytes(), List.of(ByteBuffer.wrap(buffer, 0, length))), PIECE_DEADLINE);
                 offset += length;
             } while (offset < size);
             return size;
         }
-    }
-
-    static long checksum(byte[] bytes, int length) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes, 0, length);
-        return checksum.getValue();
     }
 
     private Encoder head() {

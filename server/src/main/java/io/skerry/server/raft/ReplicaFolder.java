@@ -2,6 +2,7 @@ package io.skerry.server.raft;
 
 import static java.util.Objects.requireNonNull;
 
+import io.skerry.server.codec.Crc;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.Id;
@@ -71,7 +72,7 @@ final class ReplicaFolder {
         } catch (IOException _) {
             return; // it is damaged, which is no proof that it is another's
         }
-        if (marker != null && isSound(marker)
+        if (marker != null && Crc.isSound(marker)
                 && !new Decoder(marker).version("file " + files.marker(), VERSION).id().equals(self)) {
             throw new IOException("The log in " + files.log() + " belongs to another node");
         }
@@ -79,7 +80,7 @@ final class ReplicaFolder {
 
     void requireSoundMarker() throws IOException {
         byte[] marker = disk.readIfExists(files.marker());
-        if (marker != null && !isSound(marker)) {
+        if (marker != null && !Crc.isSound(marker)) {
             throw new IOException("The file " + files.marker() + " is damaged: if this folder is this node's own, "
                     + "delete that file and start again");
         }
@@ -88,9 +89,7 @@ final class ReplicaFolder {
     /** Notes that the log has an entry. */
     void mark() throws IOException {
         if (!Files.exists(files.marker())) {
-            byte[] body = new Encoder().tag(VERSION).id(self).toBytes();
-            disk.writeAtomically(files.marker(),
-                    new Encoder().raw(body).fixed(CheckpointSender.checksum(body, body.length)).toBytes());
+            disk.writeAtomically(files.marker(), Crc.appendedTo(new Encoder().tag(VERSION).id(self).toBytes()));
         }
     }
 
@@ -151,11 +150,6 @@ final class ReplicaFolder {
             }
             disk.syncDirectory(parentOf(root));
         }
-    }
-
-    private static boolean isSound(byte[] marker) {
-        int end = marker.length - Long.BYTES;
-        return end > 0 && new Decoder(marker, end).fixed() == CheckpointSender.checksum(marker, end);
     }
 
     private void finishInstall() throws IOException {

@@ -2,13 +2,13 @@ package io.skerry.server.raft;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.skerry.server.codec.Crc;
 import io.skerry.server.codec.Encoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.CRC32C;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.WireFormat;
@@ -50,10 +50,8 @@ final class SegmentScan {
     /** A whole segment of one entry. */
     static byte[] segmentOf(LogEntryProto entry) {
         byte[] record = new Encoder().bytes(entry.toByteArray()).toBytes();
-        CRC32C checksum = new CRC32C();
-        checksum.update(record);
         return ByteBuffer.allocate(HEADER.length + record.length + Integer.BYTES).put(HEADER).put(record)
-                .putInt((int) checksum.getValue()).array();
+                .putInt((int) Crc.of(record, 0, record.length)).array();
     }
 
     /** The length of the header and the unbroken run of entries after it. */
@@ -127,9 +125,7 @@ final class SegmentScan {
         if (found.index() < nextIndex || found.index() > highestIndex) {
             return null;
         }
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes, at, found.end() - at);
-        return (int) checksum.getValue() == ByteBuffer.wrap(bytes).getInt(found.end()) ? found : null;
+        return (int) Crc.of(bytes, at, found.end() - at) == ByteBuffer.wrap(bytes).getInt(found.end()) ? found : null;
     }
 
     /** An entry starts with its term and then its index, which is left out if 0. Anything else gives -1. */
