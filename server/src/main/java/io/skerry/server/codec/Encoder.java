@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.BiConsumer;
@@ -72,6 +73,34 @@ public final class Encoder {
 
     public Encoder text(String text) {
         return bytes(text.getBytes(UTF_8));
+    }
+
+    /** A constant by its name, which must then never change. */
+    public Encoder named(Enum<?> constant) {
+        return text(constant.name());
+    }
+
+    /** A constant by its position, in one byte. Only for enums that keep their order. */
+    @SuppressWarnings("EnumOrdinal")
+    public Encoder position(Enum<?> constant) {
+        return tag(constant.ordinal());
+    }
+
+    /** Seconds since 1970, and nanoseconds. */
+    public Encoder time(Instant time) {
+        return number(time.getEpochSecond()).number(time.getNano());
+    }
+
+    public Encoder texts(Collection<String> texts) {
+        return list(texts, (text, out) -> out.text(text));
+    }
+
+    public Encoder ids(Collection<Id> ids) {
+        return list(ids, (id, out) -> out.id(id));
+    }
+
+    public Encoder optionalText(@Nullable String text) {
+        return optional(text, (given, out) -> out.text(given));
     }
 
     public <T> Encoder list(Collection<T> items, BiConsumer<T, Encoder> writer) {

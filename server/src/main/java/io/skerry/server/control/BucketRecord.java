@@ -59,7 +59,7 @@ public record BucketRecord(long id, String name, String tenant, long createdMill
     void write(Encoder out) {
         out.tag(FORMAT).number(id).text(name).text(tenant).number(createdMillis).bytes(wrappedKey)
                 .flag(settings.dedup()).with(settings.protection(), Values::writeProtection)
-                .with(settings.deviceClass(), Values::writeName).number(generation)
+                .named(settings.deviceClass()).number(generation)
                 .number(home.shard()).number(home.movingTo()).number(home.move());
     }
 

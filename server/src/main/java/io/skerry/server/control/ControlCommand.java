@@ -161,18 +161,18 @@ public sealed interface ControlCommand {
             case AddBucket(var bucket) -> out.tag(4).with(bucket, BucketRecord::write);
             case RemoveBucket(var name, var id) -> out.tag(5).text(name).number(id);
             case ChangeBucket(var name, var protection, var deviceClass) -> out.tag(6).text(name)
-                    .optional(protection, Values::writeProtection).optional(deviceClass, Values::writeName);
+                    .optional(protection, Values::writeProtection).optional(deviceClass, (value, to) -> to.named(value));
             case BeginMove(var bucket, var shard) -> out.tag(7).text(bucket).number(shard);
             case EndMove(var bucket, var move) -> out.tag(8).text(bucket).number(move);
             case Register(var contact, var address, var zone, var devices, var level) -> out.tag(9)
                     .with(contact, Contact::write).text(address).text(zone).list(devices, DeviceRecord::write)
                     .number(level);
-            case ChangeNode(var node, var from, var to) -> out.tag(10).id(node).with(from, Values::writeName)
-                    .with(to, Values::writeName);
+            case ChangeNode(var node, var from, var to) -> out.tag(10).id(node).named(from)
+                    .named(to);
             case AddShard(var firstVoter) -> out.tag(11).id(firstVoter);
             case DropShard(var number, var founded) -> out.tag(12).number(number).flag(founded);
-            case WantVoters(var group, var wanted) -> out.tag(13).number(group).with(wanted, Values::writeIds);
-            case ReportVoters(var group, var voters) -> out.tag(14).number(group).with(voters, Values::writeIds);
+            case WantVoters(var group, var wanted) -> out.tag(13).number(group).ids(wanted);
+            case ReportVoters(var group, var voters) -> out.tag(14).number(group).ids(voters);
             case BeginRestore(var backup, var lastBucket) -> out.tag(32).text(backup).number(lastBucket);
             case ReserveBucket(var bucket) -> out.tag(33).with(bucket, BucketRecord::write);
             case RestoreOption(var option) -> out.tag(34).raw(option.encode());
@@ -206,8 +206,8 @@ public sealed interface ControlCommand {
             case DecideDestruction(var tenant, var attempt, var destroy) -> out.tag(46).text(tenant).number(attempt)
                     .flag(destroy);
             case DropKeys(var tenant, var attempt, var accessKeys, var namedKeys) -> out.tag(47).text(tenant)
-                    .number(attempt).list(accessKeys, (name, to) -> to.text(name))
-                    .list(namedKeys, (name, to) -> to.text(name));
+                    .number(attempt).texts(accessKeys)
+                    .texts(namedKeys);
             case EndDestruction(var tenant, var attempt, var destroyed) -> out.tag(48).text(tenant).number(attempt)
                     .flag(destroyed);
         }).toBytes();

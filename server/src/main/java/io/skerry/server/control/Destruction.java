@@ -20,7 +20,7 @@ public record Destruction(long attempt, Phase phase) {
     }
 
     void write(Encoder out) {
-        out.number(attempt).with(phase, Values::writeName);
+        out.number(attempt).named(phase);
     }
 
     static Destruction read(Decoder in) {

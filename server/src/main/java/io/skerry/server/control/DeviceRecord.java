@@ -26,7 +26,7 @@ public record DeviceRecord(int number, Id id, String path, DeviceClass deviceCla
     }
 
     void write(Encoder out) {
-        out.number(number).id(id).text(path).with(deviceClass, Values::writeName).number(capacityBytes).flag(inService);
+        out.number(number).id(id).text(path).named(deviceClass).number(capacityBytes).flag(inService);
     }
 
     static DeviceRecord read(Decoder in) {

@@ -35,7 +35,7 @@ public record GroupRecord(int number, boolean founded, List<Id> wanted, List<Id>
     }
 
     void write(Encoder out) {
-        out.tag(FORMAT).number(number).flag(founded).with(wanted, Values::writeIds).with(voters, Values::writeIds);
+        out.tag(FORMAT).number(number).flag(founded).ids(wanted).ids(voters);
     }
 
     static GroupRecord read(Decoder in) {

@@ -49,7 +49,7 @@ public record NodeRecord(Contact contact, String address, String zone, List<Devi
 
     void write(Encoder out) {
         out.tag(FORMAT).with(contact, Contact::write).text(address).text(zone).list(devices, DeviceRecord::write)
-                .with(state, Values::writeName).number(stateSince).number(lastLoss).number(level);
+                .named(state).number(stateSince).number(lastLoss).number(level);
     }
 
     static NodeRecord read(Decoder in) {

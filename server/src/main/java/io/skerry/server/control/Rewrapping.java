@@ -23,7 +23,7 @@ public record Rewrapping(Kind kind, String tenant, String name, byte[] before, b
     }
 
     void write(Encoder out) {
-        out.with(kind, Values::writeName).text(tenant).text(name).bytes(before).bytes(after);
+        out.named(kind).text(tenant).text(name).bytes(before).bytes(after);
     }
 
     static Rewrapping read(Decoder in) {

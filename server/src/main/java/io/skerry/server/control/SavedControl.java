@@ -65,7 +65,7 @@ public record SavedControl(ClusterRecord cluster, long lastBucket, List<String> 
 
     public byte[] encode() {
         return new Encoder().with(cluster, ClusterRecord::write).number(lastBucket)
-                .list(destroyedTenants, (name, out) -> out.text(name)).list(tenants, TenantRecord::write)
+                .texts(destroyedTenants).list(tenants, TenantRecord::write)
                 .list(accessKeys, AccessKeyRecord::write).list(namedKeys, NamedKeyRecord::write)
                 .list(buckets, (bucket, out) -> out.with(bucket.record(), BucketRecord::write)
                         .list(bucket.options(), (option, to) -> to.tag(option.code()).bytes(option.value()))

@@ -10,10 +10,9 @@ import io.skerry.api.file.Subnet;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.FormatException;
-import io.skerry.server.codec.Id;
 import java.util.List;
 
-/** Writes and reads the API's value types. An enum is stored by name, which must therefore never change. */
+/** Writes and reads the API's value types. */
 final class Values {
     private Values() {}
 
@@ -27,10 +26,6 @@ final class Values {
         } catch (StoreException e) {
             throw FormatException.impossible(e);
         }
-    }
-
-    static void writeName(Enum<?> value, Encoder out) {
-        out.text(value.name());
     }
 
     static DeviceClass readClass(Decoder in) {
@@ -67,14 +62,10 @@ final class Values {
         out.list(ids, (id, to) -> to.fixed(id));
     }
 
-    static void writeIds(List<Id> ids, Encoder out) {
-        out.list(ids, (id, to) -> to.id(id));
-    }
-
     static void writeKeyTerms(KeyTerms terms, Encoder out) {
         out.flag(terms.disabled())
-                .optional(terms.expires(), (time, to) -> to.number(time.getEpochSecond()).number(time.getNano()))
-                .optional(terms.policy(), (text, to) -> to.text(text));
+                .optional(terms.expires(), (time, to) -> to.time(time))
+                .optionalText(terms.policy());
     }
 
     static KeyTerms readKeyTerms(Decoder in) {

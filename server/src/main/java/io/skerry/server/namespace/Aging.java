@@ -23,7 +23,7 @@ public final class Aging {
     /** What is due for one version. Nothing is seen of a delete marker. */
     public record Step(Kind kind, String key, VersionId version, @Nullable Seen seen) {
         void write(Encoder out) {
-            out.with(kind, FileCodec::writeChoice).text(key).with(version, VersionId::write)
+            out.position(kind).text(key).with(version, VersionId::write)
                     .optional(seen, Seen::write);
         }
 

@@ -52,7 +52,7 @@ public record Allowance(boolean versioned, Encryption.Kind sealing, long room) {
     }
 
     void write(Encoder out) {
-        out.flag(versioned).with(sealing, SettingCodec::writeName).number(room);
+        out.flag(versioned).named(sealing).number(room);
     }
 
     static Allowance read(Decoder in) {

@@ -211,16 +211,15 @@ public final class BucketRow {
         return ++lastNumber;
     }
 
-    @SuppressWarnings("EnumOrdinal")
     void write(Encoder out) {
-        out.tag(FORMAT).tag(state.ordinal()).number(epoch).number(lastNumber).number(objects).number(bytes)
+        out.tag(FORMAT).position(state).number(epoch).number(lastNumber).number(objects).number(bytes)
                 .number(garbage).number(stagedStreams).with(fileDefaults, FileCodec::writeDefaults)
                 .with(rescan, Rescan::write).with(scrub, Scrub::write)
                 .list(repairs.entrySet(), (lane, to) -> to.with(lane.getKey(), Urgency::write).number(lane.getValue()))
                 .number(move).number(throttledFrom).optional(transfer, Transfer::write).bytes(purgeFrom)
                 .number(receipts).number(forgottenTo).number(voidedTo)
                 .number(historyRows).number(pastObjects).number(pastBytes).number(partBytes)
-                .optional(versioning, SettingCodec::writeName).optional(lock, SettingCodec::writeLock)
+                .optional(versioning, (value, to) -> to.named(value)).optional(lock, SettingCodec::writeLock)
                 .optional(quota.equals(Quota.NONE) ? null : quota, SettingCodec::writeQuota)
                 .optional(doom, Doom::write);
     }

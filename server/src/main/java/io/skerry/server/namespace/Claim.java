@@ -58,7 +58,7 @@ public record Claim(long lease, byte[] owner, long first, long last, Kind kind) 
     }
 
     void write(Encoder out) {
-        out.fixed(lease).bytes(owner).number(first).number(last).with(kind, FileCodec::writeChoice);
+        out.fixed(lease).bytes(owner).number(first).number(last).position(kind);
     }
 
     static Claim read(Decoder in) {

@@ -50,14 +50,14 @@ final class CommandCodec {
             case PutObject(var key, var description, var draft, var precondition) -> out.tag(6).text(key)
                     .with(description, Description::write).with(draft, Draft::write)
                     .with(precondition, ValueCodec::writePrecondition);
-            case DeleteObjects(var keys, var precondition) -> out.tag(7).list(keys, (key, to) -> to.text(key))
+            case DeleteObjects(var keys, var precondition) -> out.tag(7).texts(keys)
                     .with(precondition, ValueCodec::writePrecondition);
             case StageExtents(var stream, var node, var offset, var references) -> out.tag(8).id(stream).id(node)
                     .number(offset).list(references, Reference::write);
             case AbandonStream(var stream) -> out.tag(9).id(stream);
             case CreateUpload(var key, var metadata, var plan, var traits, var cannedAcl) -> out.tag(10).text(key)
                     .with(metadata, ValueCodec::writeMetadata).optional(plan, ValueCodec::writePlan)
-                    .with(traits, Traits::write).optional(cannedAcl, (name, to) -> to.text(name));
+                    .with(traits, Traits::write).optionalText(cannedAcl);
             case PutPart(var key, var upload, var number, var etag, var checksum, var draft) -> out.tag(11).text(key)
                     .id(upload).number(number).text(etag).optional(checksum, ValueCodec::writeChecksum)
                     .with(draft, Draft::write);
@@ -86,7 +86,7 @@ final class CommandCodec {
             case Throttle(var move, var rows) -> out.tag(25).number(move).number(rows);
             case ShardCommand.SetFileDefaults(var defaults) -> out.tag(26).with(defaults, FileCodec::writeDefaults);
             case ShardCommand.Requested(var request, var role, var inner) ->
-                write(inner, out.tag(REQUESTED).with(request, Request::write).with(role, FileCodec::writeChoice));
+                write(inner, out.tag(REQUESTED).with(request, Request::write).position(role));
             case ShardCommand.Recall(var request) -> out.tag(28).with(request, Request::write);
             case ShardCommand.Forget(var beforeMillis) -> out.tag(29).number(beforeMillis);
             case RestoreCommand restore -> RestoreCommand.write(restore, out);

@@ -22,7 +22,7 @@ record Doom(long attempt, Stage stage, long nextInode) {
     }
 
     void write(Encoder out) {
-        out.number(attempt).text(stage.name()).number(nextInode);
+        out.number(attempt).named(stage).number(nextInode);
     }
 
     static Doom read(Decoder in) {

@@ -38,12 +38,6 @@ final class FileCodec {
         out.fixed(value);
     }
 
-    /** Only for this package's own enums, which keep their order. */
-    @SuppressWarnings("EnumOrdinal")
-    static void writeChoice(Enum<?> choice, Encoder out) {
-        out.tag(choice.ordinal());
-    }
-
     static void writeUser(User user, Encoder out) {
         out.number(user.uid()).number(user.gid()).list(user.groups(), FileCodec::writeInt).flag(user.hasOpened());
     }

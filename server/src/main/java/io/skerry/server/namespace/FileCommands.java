@@ -57,13 +57,13 @@ final class FileCommands {
             case Link(var user, var inode, var directory, var name) -> out.tag(33).with(user, FileCodec::writeUser)
                     .number(inode).number(directory).text(name);
             case Remove(var user, var directory, var name, var expected) -> out.tag(34)
-                    .with(user, FileCodec::writeUser).number(directory).text(name).text(expected.name());
+                    .with(user, FileCodec::writeUser).number(directory).text(name).named(expected);
             case Rename(var user, var from, var fromName, var to, var toName, var replace) -> out.tag(35)
                     .with(user, FileCodec::writeUser).number(from).text(fromName).number(to).text(toName)
                     .flag(replace);
             case SetXattr(var user, var inode, var name, var value, var expected) -> out.tag(36)
                     .with(user, FileCodec::writeUser).number(inode).text(name)
-                    .optional(value, (bytes, to) -> to.bytes(bytes)).text(expected.name());
+                    .optional(value, (bytes, to) -> to.bytes(bytes)).named(expected);
             case RaiseFence(var inode, var fence) -> out.tag(37).number(inode).number(fence);
             case SetClaim(var inode, var claim, var releases, var inherited, var dead) -> out.tag(38).number(inode)
                     .with(claim, Claim::write).flag(releases).list(inherited, FileCodec::writeLong)

@@ -142,7 +142,7 @@ public sealed interface FileLookup<T> extends Lookup.OfFiles<T> {
 
         @Override
         public void writeAnswer(List<String> answer, Encoder out) {
-            out.list(answer, (name, to) -> to.text(name));
+            out.texts(answer);
         }
 
         @Override

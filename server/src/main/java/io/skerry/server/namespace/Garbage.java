@@ -44,9 +44,8 @@ public record Garbage(long number, long queued, Kind kind, Id id, @Nullable Blob
         return new Id(0, inode);
     }
 
-    @SuppressWarnings("EnumOrdinal")
     void write(Encoder out) {
-        out.tag(FORMAT).number(number).fixed(queued).tag(kind.ordinal()).id(id).optional(blob, Blob::write);
+        out.tag(FORMAT).number(number).fixed(queued).position(kind).id(id).optional(blob, Blob::write);
     }
 
     static Garbage read(Decoder in) {

@@ -161,7 +161,7 @@ public sealed interface Lookup<T> {
             out.optional(answer.found(), (found, to) -> to.with(found.object(), StoredObject::write)
                     .optional(found.onlyBlob(), Blob::write).number(found.inode()).fixed(found.change())
                     .fixed(found.modified()).flag(found.current()))
-                    .optional(answer.marker(), (name, to) -> to.text(name)).flag(answer.versioned())
+                    .optionalText(answer.marker()).flag(answer.versioned())
                     .flag(answer.lockable());
         }
 
@@ -303,7 +303,7 @@ public sealed interface Lookup<T> {
         @Override
         public void writeAnswer(VersionPage answer, Encoder out) {
             PageCodec.write(answer.page(), PageCodec::writeVersion, out);
-            out.optional(answer.nextVersion(), (next, to) -> to.text(next));
+            out.optionalText(answer.nextVersion());
         }
 
         @Override

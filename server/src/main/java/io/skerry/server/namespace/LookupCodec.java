@@ -51,10 +51,10 @@ final class LookupCodec {
 
     private static Encoder write(Lookup<?> lookup, Encoder out) {
         return switch (lookup) {
-            case Lookup.Awaited(var chunks) -> out.tag(96).list(chunks, (chunk, to) -> to.id(chunk));
+            case Lookup.Awaited(var chunks) -> out.tag(96).ids(chunks);
             case Row() -> out.tag(1);
             case RowsOf(var buckets) -> out.tag(2).list(buckets, (bucket, to) -> to.number(bucket));
-            case Blobs(var chunks) -> out.tag(3).list(chunks, (chunk, to) -> to.id(chunk));
+            case Blobs(var chunks) -> out.tag(3).ids(chunks);
             case Find(var key, var version) -> out.tag(4).text(key).optional(version, VersionId::write);
             case Locate(var content, var offset, var length, var limit) -> out.tag(5).with(content, Content::write)
                     .number(offset).number(length).number(limit);

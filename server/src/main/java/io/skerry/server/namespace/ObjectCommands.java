@@ -51,7 +51,7 @@ final class ObjectCommands {
 
     static Encoder write(ObjectCommand command, Encoder out) {
         return switch (command) {
-            case SetVersioning(var versioning) -> out.tag(64).with(versioning, SettingCodec::writeName);
+            case SetVersioning(var versioning) -> out.tag(64).named(versioning);
             case SetLock(var lock) -> out.tag(65).with(lock, SettingCodec::writeLock);
             case SetQuota(var quota) -> out.tag(66).with(quota, SettingCodec::writeQuota);
             case Delete(var deletion) -> out.tag(67).with(deletion, ObjectCommands::writeDeletion);
@@ -88,7 +88,7 @@ final class ObjectCommands {
     }
 
     static void writeDeleted(Deleted deleted, Encoder out) {
-        out.optional(deleted.version(), (version, to) -> to.text(version)).flag(deleted.marker());
+        out.optionalText(deleted.version()).flag(deleted.marker());
     }
 
     static Deleted readDeleted(Decoder in) {
@@ -109,12 +109,12 @@ final class ObjectCommands {
             if (e.refusal() != Refusal.LOCKED && e.refusal() != Refusal.PRECONDITION_FAILED) {
                 throw e;
             }
-            out.flag(false).text(e.refusal().name()).text(String.valueOf(e.getMessage()));
+            out.flag(false).named(e.refusal()).text(String.valueOf(e.getMessage()));
         }
     }
 
     private static void writeDeletion(Deletion deletion, Encoder out) {
-        out.text(deletion.key()).optional(deletion.version(), (version, to) -> to.text(version))
+        out.text(deletion.key()).optionalText(deletion.version())
                 .with(deletion.precondition(), ValueCodec::writePrecondition).flag(deletion.bypassGovernance());
     }
 

@@ -26,8 +26,8 @@ final class PageCodec {
     }
 
     static <T> void write(Page<T> page, BiConsumer<T, Encoder> writer, Encoder out) {
-        out.list(page.entries(), writer).list(page.commonPrefixes(), (prefix, to) -> to.text(prefix))
-                .optional(page.next(), (next, to) -> to.text(next));
+        out.list(page.entries(), writer).texts(page.commonPrefixes())
+                .optionalText(page.next());
     }
 
     static <T> Page<T> read(Decoder in, Function<Decoder, T> reader) {
@@ -55,8 +55,8 @@ final class PageCodec {
 
     static void writeUpload(UploadInfo info, Encoder out) {
         out.text(info.key()).text(info.id()).with(info.created(), PageCodec::writeTime)
-                .optional(info.checksum(), ValueCodec::writePlan).optional(info.owner(), (name, to) -> to.text(name))
-                .with(info.storageClass(), SettingCodec::writeName)
+                .optional(info.checksum(), ValueCodec::writePlan).optionalText(info.owner())
+                .named(info.storageClass())
                 .with(info.encryption(), SettingCodec::writeEncryption);
     }
 

@@ -29,7 +29,7 @@ public record Progress(@Nullable Step next, long doneTo, Change file) {
     }
 
     void write(Encoder out) {
-        out.optional(next, FileCodec::writeChoice).number(doneTo).with(file, FileCodec::writeChange);
+        out.optional(next, (value, to) -> to.position(value)).number(doneTo).with(file, FileCodec::writeChange);
     }
 
     static Progress read(Decoder in) {

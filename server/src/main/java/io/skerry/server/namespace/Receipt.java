@@ -72,7 +72,7 @@ public record Receipt(State state, @Nullable Object result) {
     }
 
     void write(Encoder out) {
-        out.tag(FORMAT).with(state, FileCodec::writeChoice);
+        out.tag(FORMAT).position(state);
         switch (result) {
             case ObjectInfo object -> out.tag(1).with(object, PageCodec::writeObject);
             case UploadInfo upload -> out.tag(2).with(upload, PageCodec::writeUpload);

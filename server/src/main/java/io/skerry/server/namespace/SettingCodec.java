@@ -12,21 +12,12 @@ import io.skerry.api.setting.StorageClass;
 import io.skerry.api.setting.Versioning;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** Writes and reads the settings of buckets and objects. An enum is stored by name, which must never change. */
+/** Writes and reads the settings of buckets and objects. */
 public final class SettingCodec {
     private SettingCodec() {}
-
-    public static void writeName(Enum<?> value, Encoder out) {
-        out.text(value.name());
-    }
-
-    public static void writeTime(Instant time, Encoder out) {
-        out.number(time.getEpochSecond()).number(time.getNano());
-    }
 
     public static void writeTags(Map<String, String> tags, Encoder out) {
         ValueCodec.writePairs(tags, out);
@@ -37,8 +28,8 @@ public final class SettingCodec {
     }
 
     public static void writeGrants(List<Grant> grants, Encoder out) {
-        out.list(grants, (grant, to) -> to.text(grant.grantee().kind().name()).text(grant.grantee().tenant())
-                .text(grant.permission().name()));
+        out.list(grants, (grant, to) -> to.named(grant.grantee().kind()).text(grant.grantee().tenant())
+                .named(grant.permission()));
     }
 
     public static List<Grant> readGrants(Decoder in) {
@@ -47,7 +38,7 @@ public final class SettingCodec {
     }
 
     public static void writeEncryption(Encryption encryption, Encoder out) {
-        out.text(encryption.kind().name()).text(encryption.keyName());
+        out.named(encryption.kind()).text(encryption.keyName());
     }
 
     public static Encryption readEncryption(Decoder in) {
@@ -55,7 +46,7 @@ public final class SettingCodec {
     }
 
     static void writeRetention(Retention retention, Encoder out) {
-        out.text(retention.mode().name()).with(retention.until(), SettingCodec::writeTime);
+        out.named(retention.mode()).time(retention.until());
     }
 
     static Retention readRetention(Decoder in) {
@@ -67,7 +58,7 @@ public final class SettingCodec {
     }
 
     static void writeLock(ObjectLock lock, Encoder out) {
-        out.optional(lock.mode(), SettingCodec::writeName).number(lock.days()).number(lock.years());
+        out.optional(lock.mode(), (value, to) -> to.named(value)).number(lock.days()).number(lock.years());
     }
 
     static ObjectLock readLock(Decoder in) {
@@ -86,8 +77,8 @@ public final class SettingCodec {
         boolean any = !status.equals(ObjectStatus.PLAIN);
         out.flag(any);
         if (any) {
-            out.optional(status.version(), (id, to) -> to.text(id))
-                    .optional(status.owner(), (name, to) -> to.text(name)).text(status.storageClass().name())
+            out.optionalText(status.version())
+                    .optionalText(status.owner()).named(status.storageClass())
                     .with(status.encryption(), SettingCodec::writeEncryption);
         }
     }

@@ -57,10 +57,10 @@ public record Traits(@Nullable String owner, @Nullable List<Grant> grants, Map<S
         boolean any = !equals(NONE);
         out.flag(any);
         if (any) {
-            out.optional(owner, (name, to) -> to.text(name)).optional(grants, SettingCodec::writeGrants)
+            out.optionalText(owner).optional(grants, SettingCodec::writeGrants)
                     .with(tags, ValueCodec::writePairs).optional(retention, SettingCodec::writeRetention)
                     .flag(legalHold).with(encryption, SettingCodec::writeEncryption).number(keyId)
-                    .with(storageClass, SettingCodec::writeName);
+                    .named(storageClass);
         }
     }
 

@@ -19,6 +19,6 @@ public record Transfer(long step, byte @Nullable [] copyFrom, long journalFrom) 
     }
 
     static Transfer read(Decoder in) {
-        return new Transfer(in.number(), in.flag() ? in.bytes() : null, in.number());
+        return new Transfer(in.number(), in.optional(Decoder::bytes), in.number());
     }
 }

@@ -37,7 +37,7 @@ public record UploadRow(String key, Id id, long created, ObjectMetadata metadata
     void write(Encoder out) {
         out.tag(FORMAT).text(key).id(id).fixed(created).with(metadata, ValueCodec::writeMetadata)
                 .optional(plan, ValueCodec::writePlan).with(traits, Traits::write)
-                .optional(cannedAcl, (name, to) -> to.text(name)).number(bytes);
+                .optionalText(cannedAcl).number(bytes);
     }
 
     static UploadRow read(Decoder in) {

@@ -48,7 +48,7 @@ final class ValueCodec {
     }
 
     static void writePrecondition(Precondition precondition, Encoder out) {
-        out.optional(precondition.ifMatch(), (etag, to) -> to.text(etag)).flag(precondition.ifAbsent());
+        out.optionalText(precondition.ifMatch()).flag(precondition.ifAbsent());
     }
 
     static Precondition readPrecondition(Decoder in) {

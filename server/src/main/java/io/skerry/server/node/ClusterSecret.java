@@ -101,7 +101,7 @@ final class ClusterSecret {
             if (asker == null || asker.state() == NodeState.REMOVED) {
                 throw new StoreException(Refusal.DENIED, "Only a member is told the cluster secret");
             }
-            return Message.of(new Encoder().list(known(), (secret, out) -> out.text(secret)));
+            return Message.of(new Encoder().texts(known()));
         });
     }
 

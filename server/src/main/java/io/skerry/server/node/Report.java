@@ -3,14 +3,12 @@ package io.skerry.server.node;
 import io.skerry.server.cluster.Usage;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
-import io.skerry.server.codec.Id;
 import io.skerry.server.fabric.Message;
 import io.skerry.server.raft.Leadership;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /**
  * What one node says of itself.
@@ -21,11 +19,9 @@ import java.util.function.BiConsumer;
 record Report(List<String> problems, List<String> failedDevices, Map<Integer, Usage> usage,
         Map<Integer, Leadership> led) {
     Message encode() {
-        BiConsumer<String, Encoder> text = (sentence, out) -> out.text(sentence);
-        BiConsumer<Id, Encoder> id = (node, out) -> out.id(node);
-        return Message.of(new Encoder().list(problems, text).list(failedDevices, text).with(usage, Usage::writeAll)
-                .list(led.entrySet(), (each, out) -> out.number(each.getKey()).list(each.getValue().voters(), id)
-                        .list(each.getValue().current(), id)));
+        return Message.of(new Encoder().texts(problems).texts(failedDevices).with(usage, Usage::writeAll)
+                .list(led.entrySet(), (each, out) -> out.number(each.getKey()).ids(each.getValue().voters())
+                        .ids(each.getValue().current())));
     }
 
     static Report decode(Decoder in) {

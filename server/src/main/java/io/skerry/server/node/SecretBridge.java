@@ -21,7 +21,7 @@ final class SecretBridge {
 
     static byte[] encode(Collection<String> secrets) {
         byte[] salt = Id.random().toBytes();
-        byte[] all = new Encoder().list(secrets, (secret, out) -> out.text(secret)).toBytes();
+        byte[] all = new Encoder().texts(secrets).toBytes();
         return FORM.encode(new Encoder().bytes(salt).list(secrets,
                 (secret, out) -> out.bytes(Key.fromSecret(secret, salt).wrapSecret(all, CONTEXT))));
     }

@@ -93,7 +93,6 @@ public final class PieceStore {
     }
 
     /** Has a node read the whole of some pieces that it should hold. If it cannot be asked, all are unknown. */
-    @SuppressWarnings("EnumOrdinal")
     public CompletableFuture<List<Condition>> check(Id node, List<Expectation> pieces) {
         Message request = Message.of(
                 new Encoder().list(pieces, (each, out) -> out.with(each.held(), Held::write).fixed(each.checksum())));
@@ -133,11 +132,10 @@ public final class PieceStore {
         return new Message(Message.EMPTY.head(), rows.stream().map(ByteBuffer::wrap).toList());
     }
 
-    @SuppressWarnings("EnumOrdinal")
     private Message serveCheck(Decoder in) {
         byte[] row = new byte[Device.FRAME_BYTES];
         List<Condition> found = in.list(from -> checkHere(Held.read(from), (int) from.fixed(), row));
-        return Message.of(new Encoder().list(found, (condition, out) -> out.tag(condition.ordinal())));
+        return Message.of(new Encoder().list(found, (condition, out) -> out.position(condition)));
     }
 
     private int writeHere(Held held, List<byte[]> rows, boolean durable) {

@@ -30,7 +30,7 @@ final class OptionCodec {
             form(BucketOption.POLICY, (text, out) -> out.text(text), Decoder::text),
             form(BucketOption.ACL, (acl, out) -> SettingCodec.writeGrants(acl.grants(), out),
                     in -> new Acl(null, SettingCodec.readGrants(in))),
-            form(BucketOption.OWNERSHIP, SettingCodec::writeName, in -> in.named(Ownership.class)),
+            form(BucketOption.OWNERSHIP, (value, to) -> to.named(value), in -> in.named(Ownership.class)),
             form(BucketOption.PUBLIC_ACCESS_BLOCK,
                     (block, out) -> out.flag(block.blockPublicAcls()).flag(block.ignorePublicAcls())
                             .flag(block.blockPublicPolicy()).flag(block.restrictPublicBuckets()),
@@ -71,10 +71,10 @@ final class OptionCodec {
     }
 
     private static void writeCors(CorsRule rule, Encoder out) {
-        out.optional(rule.id(), (id, to) -> to.text(id));
+        out.optionalText(rule.id());
         for (List<String> texts : List.of(rule.origins(), rule.methods(), rule.allowedHeaders(),
                 rule.exposedHeaders())) {
-            out.list(texts, (text, to) -> to.text(text));
+            out.texts(texts);
         }
         out.optional(rule.maxAgeSeconds(), (seconds, to) -> to.number(seconds));
     }
@@ -123,7 +123,7 @@ final class OptionCodec {
     }
 
     private static void writeDue(Due due, Encoder out) {
-        out.number(due.days()).optional(due.date(), SettingCodec::writeTime);
+        out.number(due.days()).optional(due.date(), (value, to) -> to.time(value));
     }
 
     private static Due readDue(Decoder in) {

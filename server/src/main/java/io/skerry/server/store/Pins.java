@@ -56,6 +56,6 @@ public final class Pins {
     }
 
     private static Message messageOf(List<Id> ids) {
-        return Message.of(new Encoder().list(ids, (id, out) -> out.id(id)));
+        return Message.of(new Encoder().ids(ids));
     }
 }

@@ -54,7 +54,7 @@ final class TemporaryKeys {
         Credentials key = AccessKeys.generateTemporary();
         Instant expires = catalog.now().plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
         byte[] plain = new Encoder().tag(FORMAT).text(key.secretKey()).text(parent.accessKey())
-                .number(expires.getEpochSecond()).optional(policy, (text, out) -> out.text(text)).toBytes();
+                .number(expires.getEpochSecond()).optionalText(policy).toBytes();
         return new TemporaryKey(key,
                 Base64.getUrlEncoder().withoutPadding()
                         .encodeToString(catalog.keys().sealToken(key.accessKey(), plain)),
