@@ -61,11 +61,7 @@ final class Buckets {
     }
 
     void setOption(ControlCommand.SetOption set) {
-        BucketRecord bucket = existing(set.bucket());
-        if (bucket.id() != set.bucketId()) {
-            throw new StoreException(Refusal.NO_SUCH_BUCKET, "The bucket does not exist");
-        }
-        replaceOption(bucket, set.code(), set.value());
+        replaceOption(existing(set.bucket(), set.bucketId()), set.code(), set.value());
     }
 
     void beginMove(String name, int shard) {
@@ -102,15 +98,28 @@ final class Buckets {
         }
     }
 
+    /** Refuses a later bucket of that name too. */
+    BucketRecord existing(String name, long id) {
+        BucketRecord bucket = existing(name);
+        if (bucket.id() != id) {
+            throw missing();
+        }
+        return bucket;
+    }
+
     private BucketRecord existing(String name) {
         BucketRecord bucket = edit.view.bucket(name);
         if (bucket == null) {
-            throw new StoreException(Refusal.NO_SUCH_BUCKET, "The bucket does not exist");
+            throw missing();
         }
         return bucket;
     }
 
     void save(BucketRecord bucket) {
         edit.put(ControlKeys.bucket(bucket.name()), bucket, BucketRecord::write);
+    }
+
+    private static StoreException missing() {
+        return new StoreException(Refusal.NO_SUCH_BUCKET, "The bucket does not exist");
     }
 }

@@ -11,7 +11,6 @@ final class ControlKeys {
     static final byte[] CLUSTER = table('C').toBytes();
     static final byte[] RESTORE = table('R').toBytes();
     static final byte[] SCRUB = table('S').toBytes();
-    static final byte[] TALLIES = table('T').toBytes();
     static final byte[] ACCESS_KEYS = table('a').toBytes();
     static final byte[] BUCKETS = table('b').toBytes();
     static final byte[] EXPORTS = table('e').toBytes();

@@ -25,7 +25,7 @@ final class Exports {
     }
 
     void add(long bucketId, Export export) {
-        BucketRecord bucket = existing(export.bucket(), bucketId);
+        BucketRecord bucket = new Buckets(edit).existing(export.bucket(), bucketId);
         List<Export> exports = new ArrayList<>(exportsOf(bucket));
         exports.removeIf(old -> old.network().equals(export.network()));
         exports.add(export);
@@ -36,7 +36,7 @@ final class Exports {
     }
 
     void remove(String name, long bucketId, @Nullable Subnet network) {
-        BucketRecord bucket = existing(name, bucketId);
+        BucketRecord bucket = new Buckets(edit).existing(name, bucketId);
         List<Export> exports = new ArrayList<>(exportsOf(bucket));
         if (!exports.removeIf(export -> network == null || export.network().equals(network))) {
             throw new StoreException(Refusal.NO_SUCH_EXPORT,
@@ -66,13 +66,5 @@ final class Exports {
     private List<Export> exportsOf(BucketRecord bucket) {
         ExportsRecord record = edit.view.exportsOf(bucket.name());
         return record == null ? List.of() : record.exports();
-    }
-
-    private BucketRecord existing(String name, long id) {
-        BucketRecord bucket = edit.view.bucket(name);
-        if (bucket == null || bucket.id() != id) {
-            throw new StoreException(Refusal.NO_SUCH_BUCKET, "The bucket does not exist");
-        }
-        return bucket;
     }
 }

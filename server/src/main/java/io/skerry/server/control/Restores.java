@@ -2,6 +2,8 @@ package io.skerry.server.control;
 
 import static io.skerry.server.control.ControlEdit.require;
 
+import io.skerry.api.Refusal;
+import io.skerry.api.StoreException;
 import io.skerry.api.file.Export;
 import java.util.List;
 
@@ -66,8 +68,11 @@ public final class Restores {
     }
 
     void end() {
-        edit.view.reserved().forEach(bucket -> require(false,
-                "The bucket " + bucket.name() + " is half restored: run the restore again, with that bucket"));
+        List<BucketRecord> unfinished = edit.view.reserved();
+        if (!unfinished.isEmpty()) {
+            throw new StoreException(Refusal.INVALID_REQUEST, "The bucket " + unfinished.getFirst().name()
+                    + " is half restored: run the restore again, with that bucket");
+        }
         edit.delete(ControlKeys.RESTORE);
     }
 

@@ -64,7 +64,7 @@ final class Rotations {
     private void rewrapBucket(Rewrapping row) {
         BucketRecord bucket = edit.view.bucket(row.name());
         if (bucket != null && Arrays.equals(bucket.wrappedKey(), row.before())) {
-            edit.put(ControlKeys.bucket(row.name()), bucket.rewrapped(row.after()), BucketRecord::write);
+            new Buckets(edit).save(bucket.rewrapped(row.after()));
         }
     }
 

@@ -53,8 +53,7 @@ public final class Takeover {
     }
 
     public void rehome(BucketRecord bucket, int shard) {
-        edit.put(ControlKeys.bucket(bucket.name()),
-                bucket.withHome(new BucketRecord.Home(shard, 0, bucket.home().move())), BucketRecord::write);
+        new Buckets(edit).save(bucket.withHome(new BucketRecord.Home(shard, 0, bucket.home().move())));
     }
 
     /** Frees a bucket's name and leaves no tombstone, so that the sweep never frees its pieces. */
