@@ -18,9 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -45,14 +42,9 @@ public final class RaftHost implements AutoCloseable {
     private final Directory directory;
     private final Replicas replicas;
     private final CheckpointReceiver receiver;
-    private final Relief relief;
+    private final Chores chores;
     private final Map<Integer, RoutedGroup> groups = new ConcurrentHashMap<>();
 
-    /** One thread, so that a node runs one flush at a time. It also keeps the ballast. */
-    private final ScheduledExecutorService upkeep = thread("raft-upkeep");
-
-    /** One thread for all groups, so that their heartbeats travel together. It never waits for a disk. */
-    private final ScheduledExecutorService heartbeats = thread("raft-heartbeats");
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private RaftHost(Disk disk, Path dir, Session session, IntFunction<Machine> machines, Peers peers,
@@ -61,9 +53,9 @@ public final class RaftHost implements AutoCloseable {
         this.directory = directory;
         Ballast ballast = new Ballast(disk, dir);
         site = new Site(disk, dir, session.node(), peers, ballast, new Fitness(ballast), metrics, this::checkpointSoon);
-        relief = new Relief(site, number -> routed(number).isRemoved(true));
         replicas = new Replicas(site, machines);
         receiver = new CheckpointReceiver(site, replicas);
+        chores = new Chores(site, replicas, receiver, new Relief(site, number -> routed(number).isRemoved(true)));
     }
 
     /**
@@ -225,20 +217,18 @@ public final class RaftHost implements AutoCloseable {
         }
         groups.values().forEach(group -> group.proposer().stop(Replicas.CLOSING));
         replicas.beginClosing();
-        // First, so that the groups that it still leads can choose another leader meanwhile.
-        heartbeats.close();
-        upkeep.close();
+        chores.close();
         replicas.all().forEach(RaftHost::drain);
         replicas.close();
-    }
-
-    Replica replica(int number) {
-        return replicas.opened(number);
     }
 
     @Nullable
     Replica replicaIfAny(int number) {
         return replicas.get(number);
+    }
+
+    Replica replica(int number) {
+        return replicas.opened(number);
     }
 
     private RoutedGroup routed(int number) {
@@ -269,10 +259,7 @@ public final class RaftHost implements AutoCloseable {
         }
         new GroupServices(site, replicas).serve();
         receiver.serve();
-        long tick = Feed.TICK.toMillis();
-        var _ = heartbeats.scheduleWithFixedDelay(this::tick, tick, tick, TimeUnit.MILLISECONDS);
-        var _ = upkeep.scheduleWithFixedDelay(this::checkpointWhereDue, 1, 1, TimeUnit.SECONDS);
-        var _ = upkeep.scheduleWithFixedDelay(this::keepSpace, 500, 5000, TimeUnit.MILLISECONDS);
+        chores.start();
     }
 
     private void requireNewBoot(Replica replica) throws IOException {
@@ -331,48 +318,7 @@ public final class RaftHost implements AutoCloseable {
         replica.checkpoint();
     }
 
-    private void tick() {
-        for (Replica replica : replicas.all()) {
-            try {
-                if (!replica.isStopped()) {
-                    relief.review(replica);
-                    // A leader that cannot write its first entry cannot hand over either, so it falls silent.
-                    if (!replica.watchProgress() || replica.leads()) {
-                        replica.feeds().forEach(Feed::tick);
-                    }
-                }
-            } catch (RuntimeException e) {
-                LOG.warn("A heartbeat of metadata group {} failed", replica.number(), e);
-            }
-        }
-    }
-
     private void checkpointSoon() {
-        try {
-            upkeep.execute(this::checkpointWhereDue);
-        } catch (RejectedExecutionException _) {
-            // Closing, which checkpoints anyway.
-        }
-    }
-
-    private void checkpointWhereDue() {
-        replicas.all().forEach(Replica::checkpointIfDue);
-    }
-
-    private void keepSpace() {
-        replicas.all().forEach(Replica::purgeAgain);
-        receiver.discardAbandoned();
-        try {
-            if (site.ballast().wasFull()) {
-                site.ballast().makeRoom();
-            }
-            site.ballast().restore(closed::get);
-        } catch (IOException e) {
-            LOG.warn("Cannot set aside spare space in {}: {}", site.dir(), e.toString());
-        }
-    }
-
-    private static ScheduledExecutorService thread(String name) {
-        return Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().name(name).daemon().factory());
+        chores.checkpointSoon();
     }
 }
