@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.Timer;
 
 /** The meters of one group. Entries and commands count as they are applied, so a replay counts too. */
 record GroupMetrics(Counter entries, Counter commands, Counter refusals, Counter bytes, Counter retries, Counter busy,
-        Counter lostQuorum, Counter tornTails, Timer commits, Timer checkpoints) {
+        Counter lostQuorum, Counter tornTails, Timer commits, Timer flushes) {
 
     static GroupMetrics register(MeterRegistry registry, int group) {
         Tags tags = tags(group);
@@ -16,7 +16,7 @@ record GroupMetrics(Counter entries, Counter commands, Counter refusals, Counter
                 registry.counter("skerry.raft.log.bytes", tags), registry.counter("skerry.raft.retries", tags),
                 registry.counter("skerry.raft.busy", tags), registry.counter("skerry.raft.lost.quorum", tags),
                 registry.counter("skerry.raft.torn.tails", tags), registry.timer("skerry.raft.commit", tags),
-                registry.timer("skerry.raft.checkpoint", tags));
+                registry.timer("skerry.raft.flush", tags));
     }
 
     static Tags tags(int group) {

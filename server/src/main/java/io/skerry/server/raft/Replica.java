@@ -336,7 +336,7 @@ final class Replica implements AutoCloseable {
     void checkpoint() {
         keepUp(() -> {
             if (checkpoints.hasUnflushed() && checkpoints.makeRoom()) {
-                metrics.checkpoints().record(checkpoints::flush);
+                metrics.flushes().record(checkpoints::flush);
                 purge.run(checkpoints.flushed().index());
             }
         });

@@ -166,7 +166,7 @@ class RaftHostTest {
             host.group(0).submit(SCOPE, command("a", 100_000));
         }
         await(() -> logBytes(dir) <= Checkpoints.DUE_WEIGHT + 2 * RatisSettings.SEGMENT_BYTES);
-        assertThat(hosts.metrics.get("skerry.raft.checkpoint").timer().count()).isPositive();
+        assertThat(hosts.metrics.get("skerry.raft.flush").timer().count()).isPositive();
         host.close();
         assertThat(logBytes(dir)).isLessThanOrEqualTo(2 * RatisSettings.SEGMENT_BYTES);
 
