@@ -91,7 +91,7 @@ public final class Fabric implements Peers, AutoCloseable {
         return List.copyOf(contacts.values());
     }
 
-    /** Ignored unless it is of a later life than the known one. */
+    /** Ignored if it is this node's, or not of a later life than the known one. */
     public synchronized void learn(Contact contact) {
         Contact known = contacts.get(contact.node());
         if (contact.node().equals(own.node()) || (known != null && known.boot() >= contact.boot())) {

@@ -12,10 +12,12 @@ import io.skerry.server.control.Tally;
 import io.skerry.server.fabric.Fabric;
 import io.skerry.server.pieces.Devices;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +25,8 @@ import org.slf4j.LoggerFactory;
 final class Membership {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final long SEED_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final Duration JOIN_PATIENCE = Duration.ofSeconds(60);
+    private static final long JOIN_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final NodeConfig config;
     private final DataFolder folder;
@@ -117,6 +121,21 @@ final class Membership {
         return differs;
     }
 
+    /** Registers a new node, and keeps trying while the others do not answer. */
+    void join() throws StartException {
+        for (long endNanos = System.nanoTime() + JOIN_PATIENCE.toNanos();; LockSupport.parkNanos(JOIN_RETRY_NANOS)) {
+            try {
+                register();
+                return;
+            } catch (StoreException e) {
+                if (ended.isDone() || System.nanoTime() - endNanos > 0) {
+                    throw new StartException("Cannot join the cluster: " + ended.getNow(e.getMessage()
+                            + ". Are the nodes' --raft-port and --advertise addresses reachable?"), e);
+                }
+            }
+        }
+    }
+
     private void submit(ControlCommand.Register command) {
         try {
             cluster.submit(command);
@@ -142,8 +161,7 @@ final class Membership {
         try {
             Welcome welcome = Arrival.ask(seed, secret.current(), false);
             if (welcome != null) {
-                welcome.contacts().stream().filter(contact -> !contact.node().equals(fabric.self()))
-                        .forEach(fabric::learn);
+                welcome.contacts().forEach(fabric::learn);
             }
         } catch (StartException e) {
             LOG.debug("The seed refuses this node", e);

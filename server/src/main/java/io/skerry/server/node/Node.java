@@ -49,17 +49,12 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,11 +62,9 @@ import org.slf4j.LoggerFactory;
 /** A running storage node: everything behind {@link Store}, with no listener but the one for its peers. */
 public final class Node implements Host, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
-    private static final Duration JOIN_PATIENCE = Duration.ofSeconds(60);
-    private static final long JOIN_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final AtomicBoolean WARMED_UP = new AtomicBoolean();
 
-    private final Deque<AutoCloseable> opened;
+    private final Parts parts;
     private final Identity identity;
     private final ClusterSecret secret;
     private final Fabric fabric;
@@ -87,23 +80,24 @@ public final class Node implements Host, AutoCloseable {
     private final Optional<Path> clusterSecretFile;
     private volatile boolean stopping;
 
-    private Node(NodeConfig config, Deque<AutoCloseable> opened) throws IOException, StartException {
-        this.opened = opened;
-        DataFolder folder = closeLater(DataFolder.hold(config.disk(), config.data()));
+    private Node(NodeConfig config, Parts parts) throws IOException, StartException {
+        this.parts = parts;
+        DataFolder folder = parts.closeLater(DataFolder.hold(config.disk(), config.data()));
         Arrival arrival = Arrival.of(config, folder);
         identity = arrival.identity();
         if (identity.established() && identity.founder() && arrival.isAlone()) {
             folder.checkHasMetadata();
         }
-        Devices devices = closeLater(new Devices());
+        Devices devices = parts.closeLater(new Devices());
+        // Upkeep is stopped first and waited for here, as its steps end sooner once the groups and the fabric are shut.
         AtomicReference<Upkeep> working = new AtomicReference<>();
-        closeLater(() -> Optional.ofNullable(working.get()).ifPresent(Upkeep::close));
+        parts.closeLater(() -> Optional.ofNullable(working.get()).ifPresent(Upkeep::close));
 
-        fabric = closeLater(listen(config));
+        fabric = parts.closeLater(listen(config));
         Welcome welcome = arrival.welcome();
-        Mirror mirror = closeLater(
+        Mirror mirror = parts.closeLater(
                 new Mirror(welcome == null ? ControlState.EMPTY : welcome.state(), fabric::contacts));
-        raft = closeLater(RaftHost.start(config.disk(), folder.metadata(),
+        raft = parts.closeLater(RaftHost.start(config.disk(), folder.metadata(),
                 new Session(identity.node(), identity.boot()),
                 group -> group == GroupRecord.CONTROL ? new ControlMachine() : new ShardMachine(), fabric, mirror,
                 config.metrics()));
@@ -127,7 +121,7 @@ public final class Node implements Host, AutoCloseable {
                 config.metrics());
         Reports reports = new Reports(cluster, raft, devices, data, upkeep);
         Volumes volumes = new Volumes(catalog, data, leases, config.metrics());
-        closeLater(volumes);
+        parts.closeLater(volumes);
         backups = new LocalBackups(catalog, pieces, data.pins());
         fileHost = new LocalFileHost(catalog, leases, volumes::of);
         Supplier<ClusterStatus> status = () -> new Survey(catalog, reports.gather()).status();
@@ -137,8 +131,7 @@ public final class Node implements Host, AutoCloseable {
 
         membership.remember(state);
         if (welcome != null) {
-            welcome.contacts().stream().filter(contact -> !contact.node().equals(identity.node()))
-                    .forEach(fabric::learn);
+            welcome.contacts().forEach(fabric::learn);
         }
         secret.serve(cluster);
         fabric.certify(identity.cluster(), secret.keys().authority(record),
@@ -147,15 +140,15 @@ public final class Node implements Host, AutoCloseable {
         if (soleVoter) {
             takeUpAlone();
         } else if (!identity.established()) {
-            join();
+            membership.join();
         }
         if (!identity.established()) {
             folder.save(identity.asEstablished());
         }
         working.set(upkeep);
-        closeLater(upkeep::stop);
+        parts.closeLater(upkeep::stop);
         upkeep.start();
-        closeLater(new ClusterMetrics(config.metrics(), status));
+        parts.closeLater(new ClusterMetrics(config.metrics(), status));
     }
 
     /**
@@ -163,10 +156,10 @@ public final class Node implements Host, AutoCloseable {
      * node which needs others for a quorum does not wait for them at a restart.
      */
     public static Node start(NodeConfig config) throws StartException {
-        Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
+        Parts parts = new Parts();
         boolean started = false;
         try {
-            Node node = new Node(config, opened);
+            Node node = new Node(config, parts);
             started = true;
             if (!WARMED_UP.getAndSet(true)) {
                 Thread.ofPlatform().name("warm-up").daemon().start(Sealer::warmUp);
@@ -179,7 +172,7 @@ public final class Node implements Host, AutoCloseable {
             throw new StartException(Objects.requireNonNullElse(e.getMessage(), e.toString()), e);
         } finally {
             if (!started) {
-                closeAll(opened);
+                parts.close();
             }
         }
     }
@@ -308,7 +301,7 @@ public final class Node implements Host, AutoCloseable {
     public void close() {
         stopping = true;
         cluster.heartbeats().announceStop();
-        closeAll(opened);
+        parts.close();
     }
 
     /** The replica knows better than the file does, if there is a replica. */
@@ -348,36 +341,7 @@ public final class Node implements Host, AutoCloseable {
         }
     }
 
-    private void join() throws StartException {
-        for (long endNanos = System.nanoTime() + JOIN_PATIENCE.toNanos();; LockSupport.parkNanos(JOIN_RETRY_NANOS)) {
-            try {
-                membership.register();
-                return;
-            } catch (StoreException e) {
-                if (membership.ended().isDone() || System.nanoTime() - endNanos > 0) {
-                    throw new StartException("Cannot join the cluster: " + membership.ended().getNow(e.getMessage()
-                            + ". Are the nodes' --raft-port and --advertise addresses reachable?"), e);
-                }
-            }
-        }
-    }
-
     private Caller rootCaller() {
         return keyring.find(rootKey.accessKey()).orElseThrow();
-    }
-
-    private <T extends AutoCloseable> T closeLater(T part) {
-        opened.push(part);
-        return part;
-    }
-
-    private static void closeAll(Deque<AutoCloseable> opened) {
-        for (AutoCloseable part; (part = opened.poll()) != null;) {
-            try {
-                part.close();
-            } catch (Exception e) {
-                LOG.warn("Could not close the {}", part.getClass().getSimpleName(), e);
-            }
-        }
     }
 }
