@@ -49,7 +49,7 @@ final class Call {
     In in;
     private final Session session;
     private final Frame first;
-    private final Allowance allowance;
+    private final Budgets budgets;
     private long bucketId;
     private @Nullable Bucket bucket;
     private @Nullable RequestId request;
@@ -69,7 +69,7 @@ final class Call {
         this.first = first;
         this.id = first.call();
         this.in = first.payload();
-        this.allowance = session.shared.allowance();
+        this.budgets = session.shared.budgets();
     }
 
     /** If it throws, the call may have had no answer. */
@@ -88,9 +88,9 @@ final class Call {
             LOG.error("Request {} ({}) failed", logId(), operationName(), e);
             refuse(new StoreException(Refusal.UNAVAILABLE, "The node failed: see request " + logId() + " in its log"));
         } finally {
-            allowance.giveWindow(window);
+            budgets.giveWindow(window);
             if (hasListingTurn) {
-                allowance.endListing();
+                budgets.endListing();
             }
             record(System.nanoTime() - startNanos);
         }
@@ -179,7 +179,7 @@ final class Call {
 
     /** Lets the client send ahead, as far as memory allows. It also tells the client that its body is wanted. */
     void invite(long bytes) {
-        int more = allowance.takeWindow(Math.ceilDiv(bytes, Protocol.PAYLOAD_BYTES) - Protocol.CLIENT_CREDIT - window);
+        int more = budgets.takeWindow(Math.ceilDiv(bytes, Protocol.PAYLOAD_BYTES) - Protocol.CLIENT_CREDIT - window);
         window += more;
         grant(more + consumed);
     }
@@ -207,11 +207,11 @@ final class Call {
 
     /** Lends a function an empty buffer over an array. */
     <R> R withBuffer(int length, Function<ByteBuffer, R> use) {
-        byte[] array = allowance.takeWhole(length);
+        byte[] array = budgets.takeWhole(length);
         try {
             return use.apply(ByteBuffer.wrap(array, 0, length));
         } finally {
-            allowance.giveWhole(array, length);
+            budgets.giveWhole(array, length);
         }
     }
 
@@ -243,7 +243,7 @@ final class Call {
     private <R> Out serve(Operations.Entry<R> entry) {
         Operation<R> asked = entry.operation();
         if (LISTINGS.contains(asked)) {
-            allowance.beginListing();
+            budgets.beginListing();
             hasListingTurn = true;
         }
         RequestId given = asked.repeat().needsRequest() ? request : null;

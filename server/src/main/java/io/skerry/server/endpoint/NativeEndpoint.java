@@ -22,7 +22,7 @@ public final class NativeEndpoint implements AutoCloseable {
     private NativeEndpoint(EndpointLoop loop, InetSocketAddress address, @Nullable Certified tls, boolean requiresTls,
             MeterRegistry metrics, Supplier<Host> host) throws IOException {
         JoiningKey joiningKey = new JoiningKey();
-        Switchboard shared = new Switchboard(host, workers, new Allowance(), new Operations(holders),
+        Switchboard shared = new Switchboard(host, workers, new Budgets(), new Operations(holders),
                 new NativeMetrics(metrics));
         try {
             listener = new Listener(loop, address, CONNECTIONS, pipeline -> {

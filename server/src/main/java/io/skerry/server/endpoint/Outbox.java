@@ -29,7 +29,7 @@ final class Outbox {
 
     private final Channel channel;
     private final Sealing sealing;
-    private final Allowance allowance;
+    private final Budgets budgets;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition drained = lock.newCondition();
     private final Queue<ByteBuf> sealed = new ConcurrentLinkedQueue<>();
@@ -38,10 +38,10 @@ final class Outbox {
     private final Runnable writeOut = this::writeOut;
     private volatile int waiters;
 
-    Outbox(Channel channel, Sealing sealing, Allowance allowance) {
+    Outbox(Channel channel, Sealing sealing, Budgets budgets) {
         this.channel = channel;
         this.sealing = sealing;
-        this.allowance = allowance;
+        this.budgets = budgets;
     }
 
     void send(Frame.Kind kind, long call, Out message) {
@@ -104,7 +104,7 @@ final class Outbox {
 
     private boolean isBehind() {
         long bytes = backlog.get();
-        return bytes >= BACKLOG_BYTES || (bytes > 0 && !allowance.hasRoomToSend());
+        return bytes >= BACKLOG_BYTES || (bytes > 0 && !budgets.hasRoomToSend());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // a write that fails closes the connection
@@ -137,6 +137,6 @@ final class Outbox {
 
     private void count(long bytes) {
         backlog.addAndGet(bytes);
-        allowance.unsentBytes.addAndGet(bytes);
+        budgets.unsentBytes.addAndGet(bytes);
     }
 }

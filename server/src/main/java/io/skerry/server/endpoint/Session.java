@@ -39,8 +39,8 @@ final class Session extends PeerHandler<Framing.Received> {
         this.credentials = credentials;
         this.facts = factsOf(channel);
         this.sealing = sealing;
-        this.outbox = new Outbox(channel, sealing, shared.allowance());
-        this.readers = new Readers(shared.allowance().readers);
+        this.outbox = new Outbox(channel, sealing, shared.budgets());
+        this.readers = new Readers(shared.budgets().readers);
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class Fabric implements Peers, AutoCloseable {
     private final Telemetry telemetry;
     private final InstantSource clock;
     private final boolean preferNative;
-    private final Services services = new Services();
+    private final Handlers handlers = new Handlers();
     private final Reception reception;
     private final Loopback loopback;
     private final Contact own;
@@ -50,8 +50,8 @@ public final class Fabric implements Peers, AutoCloseable {
         this.preferNative = preferNative;
         network = new Network();
         telemetry = new Telemetry(metrics);
-        reception = new Reception(network, telemetry, services, this::greet);
-        loopback = new Loopback(network, services, node);
+        reception = new Reception(network, telemetry, handlers, this::greet);
+        loopback = new Loopback(network, handlers, node);
         Channel listener;
         try {
             listener = network.listen(bind, socket -> reception.accept(socket, tls));
@@ -153,12 +153,12 @@ public final class Fabric implements Peers, AutoCloseable {
 
     @Override
     public void serve(Service service, Handler handler) {
-        services.add(service, handler);
+        handlers.add(service, handler);
     }
 
     @Override
     public void serveInline(Service service, AsyncHandler handler) {
-        services.addInline(service, handler);
+        handlers.addInline(service, handler);
     }
 
     /** Fails the calls under way and closes every connection. Handlers that are running are left to finish. */

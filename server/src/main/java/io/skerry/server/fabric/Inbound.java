@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The answering end of one connection. */
 final class Inbound extends Connection {
     private final Reception reception;
-    private final Services services;
+    private final Handlers handlers;
     private final Intake intake;
     private final String host;
     private final Mailbox<Answer> answers;
@@ -26,10 +26,10 @@ final class Inbound extends Connection {
 
     private record Answer(Request request, Frame frame) {}
 
-    Inbound(Network network, Telemetry telemetry, Reception reception, Services services, Intake intake, String host) {
+    Inbound(Network network, Telemetry telemetry, Reception reception, Handlers handlers, Intake intake, String host) {
         super(network, telemetry);
         this.reception = reception;
-        this.services = services;
+        this.handlers = handlers;
         this.intake = intake;
         this.host = host;
         answers = new Mailbox<>(network, this::finish, () -> {
@@ -85,7 +85,7 @@ final class Inbound extends Connection {
         if (caller == null) {
             greet(message);
         } else if (request != null) {
-            services.serve(header.service(), caller.node(), message, caller.replies(), request);
+            handlers.serve(header.service(), caller.node(), message, caller.replies(), request);
         }
     }
 
@@ -153,7 +153,7 @@ final class Inbound extends Connection {
         return "a caller at " + host;
     }
 
-    private final class Request implements Services.Outcome {
+    private final class Request implements Handlers.Outcome {
         private final long call;
         private final Quota quota;
         private final int costBytes;

@@ -12,16 +12,16 @@ final class Loopback {
     private static final int ROOM_BYTES = 32 << 20;
 
     private final Network network;
-    private final Services services;
+    private final Handlers handlers;
     private final Id self;
     private final Quota bulk = new Quota(ROOM_BYTES);
     private final Quota quick = new Quota(ROOM_BYTES);
     /** Never taken from, as a reply goes straight to its caller. */
     private final Quota replies = new Quota(ROOM_BYTES);
 
-    Loopback(Network network, Services services, Id self) {
+    Loopback(Network network, Handlers handlers, Id self) {
         this.network = network;
-        this.services = services;
+        this.handlers = handlers;
         this.self = self;
     }
 
@@ -42,7 +42,7 @@ final class Loopback {
                         "This node gave itself no answer in " + TimeUnit.NANOSECONDS.toMillis(deadlineNanos) + " ms"));
             }
         });
-        Services.Outcome outcome = new Services.Outcome() {
+        Handlers.Outcome outcome = new Handlers.Outcome() {
             @Override
             public void reply(Message reply) {
                 Message copy = copyOf(reply);
@@ -62,7 +62,7 @@ final class Loopback {
             }
         };
         Message copy = copyOf(request);
-        if (!network.run(() -> services.serve(service.code(), self, copy, replies, outcome))) {
+        if (!network.run(() -> handlers.serve(service.code(), self, copy, replies, outcome))) {
             outcome.refuse(new StoreException(Refusal.UNAVAILABLE, "This node is stopping"));
         }
         return result;

@@ -16,17 +16,17 @@ final class Reception {
 
     private final Network network;
     private final Telemetry telemetry;
-    private final Services services;
+    private final Handlers handlers;
     private final UnaryOperator<Contact> exchange;
     private final Intake intake = new Intake();
     private final Set<Inbound> connections = new HashSet<>();
     private final Set<Inbound> strangers = new HashSet<>();
 
     /** @param exchange takes a caller's contact, and gives this node's */
-    Reception(Network network, Telemetry telemetry, Services services, UnaryOperator<Contact> exchange) {
+    Reception(Network network, Telemetry telemetry, Handlers handlers, UnaryOperator<Contact> exchange) {
         this.network = network;
         this.telemetry = telemetry;
-        this.services = services;
+        this.handlers = handlers;
         this.exchange = exchange;
     }
 
@@ -37,7 +37,7 @@ final class Reception {
             socket.close();
             return;
         }
-        Inbound connection = new Inbound(network, telemetry, this, services, intake, remote.getHostString());
+        Inbound connection = new Inbound(network, telemetry, this, handlers, intake, remote.getHostString());
         connections.add(connection);
         strangers.add(connection);
         connection.attach(socket);

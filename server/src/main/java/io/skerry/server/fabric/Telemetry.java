@@ -19,7 +19,7 @@ final class Telemetry {
     private final MeterRegistry registry;
     private final Counter sent;
     private final Counter received;
-    private final AtomicReferenceArray<@Nullable Meters> services = new AtomicReferenceArray<>(Services.CODES);
+    private final AtomicReferenceArray<@Nullable Meters> services = new AtomicReferenceArray<>(Handlers.CODES);
     private final Set<String> warned = new LinkedHashSet<>();
 
     private record Meters(Timer calls, Counter failures) {}

@@ -26,7 +26,7 @@ public final class FramesFuzz implements Closeable {
     private static final int HEAD_BYTES = 3;
 
     private final Holders holders = new Holders();
-    private final Switchboard shared = new Switchboard(() -> null, new Workers("none", 0), new Allowance(),
+    private final Switchboard shared = new Switchboard(() -> null, new Workers("none", 0), new Budgets(),
             new Operations(holders), new NativeMetrics(new CompositeMeterRegistry()));
 
     public List<byte[]> seeds() {

@@ -225,7 +225,7 @@ public final class CallFuzz implements Closeable {
     @SuppressWarnings("unchecked") // Each is filed under its own type.
     public CallFuzz(Path folder) throws IllegalAccessException {
         stage = new Stage(folder);
-        shared = new Switchboard(stage::node, new Workers("none", 0), new Allowance(), new Operations(holders),
+        shared = new Switchboard(stage::node, new Workers("none", 0), new Budgets(), new Operations(holders),
                 new NativeMetrics(new CompositeMeterRegistry()));
         for (Class<?> owner : List.of(Codecs.class, ObjectCodecs.class, TraitCodecs.class, FileCodecs.class,
                 Backups.Hold.class)) {

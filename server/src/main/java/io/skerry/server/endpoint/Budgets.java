@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The memory that all connections of an endpoint share, beyond what each running call has of its own. */
-final class Allowance {
+final class Budgets {
     /** 32 MiB of bodies that have arrived, or may, ahead of their calls. */
     private static final int WINDOW_FRAMES = 512;
     private static final int WIDEST_WINDOW = 64;

@@ -15,10 +15,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The handlers of a node, and how each is run. */
-final class Services {
+final class Handlers {
     static final int CODES = 256;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Services.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Handlers.class);
     private static final ThreadFactory THREADS = Thread.ofVirtual().name("peer-call").factory();
     private static final long REPLY_ROOM_NANOS = TimeUnit.SECONDS.toNanos(10);
 
