@@ -207,6 +207,12 @@ public final class BucketRow {
         return row;
     }
 
+    /** A bucket that has no pieces yet is through the latest rescan and scrub. */
+    void startUpkeep(ShardCommand.OpenBucket opening) {
+        rescan = new Rescan(opening.generation(), null, opening.generation(), opening.spares());
+        scrub = Scrub.finished(opening.scrub());
+    }
+
     long nextNumber() {
         return ++lastNumber;
     }

@@ -47,10 +47,8 @@ final class Restoring {
 
     private static BucketRow rowFor(RestoreCommand.Begin begin) {
         BucketRow row = begin.saved().contentsOnly();
-        ShardCommand.OpenBucket here = begin.here();
         row.state = BucketRow.State.RESTORING;
-        row.rescan = new Rescan(here.generation(), null, here.generation(), here.spares());
-        row.scrub = Scrub.finished(here.scrub());
+        row.startUpkeep(begin.here());
         return row;
     }
 

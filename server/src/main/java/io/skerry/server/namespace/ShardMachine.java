@@ -80,8 +80,7 @@ public final class ShardMachine implements Machine {
     private static void open(OpenBucket command, MutableRows rows, BucketView view, long now) {
         if (view.bucket() == null) {
             Edit edit = new Edit(rows, view, new BucketRow(), now);
-            edit.bucket.rescan = new Rescan(command.generation(), null, command.generation(), command.spares());
-            edit.bucket.scrub = Scrub.finished(command.scrub());
+            edit.bucket.startUpkeep(command);
             new Tree(edit).createRoot();
             edit.saveBucket();
         }

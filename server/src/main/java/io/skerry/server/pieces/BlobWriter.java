@@ -93,7 +93,7 @@ public final class BlobWriter {
         if (sites.size() < quorum) {
             throw cause != null && (cause.refusal() == Refusal.OUT_OF_SPACE || topology.members() == 1)
                     ? cause
-                    : new StoreException(Refusal.UNAVAILABLE, "Too few nodes can store data: a write needs " + quorum);
+                    : tooFew(quorum);
         }
         return attempt(order, topology, shape, sites, usable, false);
     }
@@ -121,7 +121,7 @@ public final class BlobWriter {
         Set<Site> failed = scatter.failed().keySet().stream().map(Target::site).collect(Collectors.toSet());
         StoreException cause = scatter.failed().values().stream().findFirst().orElse(null);
         if (cause == null) {
-            throw new StoreException(Refusal.UNAVAILABLE, "Too few nodes can store data: a write needs " + quorum);
+            throw tooFew(quorum);
         }
         return fallBack(order, topology, shape, usable.and(site -> !failed.contains(site)), cause);
     }
@@ -145,5 +145,9 @@ public final class BlobWriter {
 
     private static StoreException noDevice() {
         return new StoreException(Refusal.UNAVAILABLE, "No device is in service");
+    }
+
+    private static StoreException tooFew(int quorum) {
+        return new StoreException(Refusal.UNAVAILABLE, "Too few nodes can store data: a write needs " + quorum);
     }
 }

@@ -173,8 +173,12 @@ public final class Catalog {
 
     /** The same for all buckets. */
     public Map<Long, BucketRow> rowsOf(ControlState state) {
+        return rowsOf(state.buckets());
+    }
+
+    Map<Long, BucketRow> rowsOf(List<BucketRecord> records) {
         Map<Long, BucketRow> byId = new HashMap<>();
-        byShard(state.buckets()).forEach((shard, buckets) -> byId.putAll(rowsOf(shard, buckets)));
+        byShard(records).forEach((shard, buckets) -> byId.putAll(rowsOf(shard, buckets)));
         return byId;
     }
 

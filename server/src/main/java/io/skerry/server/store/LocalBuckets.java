@@ -24,7 +24,6 @@ import io.skerry.server.namespace.BucketRow;
 import io.skerry.server.namespace.ShardCommand;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -145,8 +144,7 @@ final class LocalBuckets implements BucketStore {
         Principal caller = access.principal();
         List<BucketRecord> records = catalog.cluster().mirror().latest().buckets().stream()
                 .filter(record -> caller.root() || record.tenant().equals(caller.tenant())).toList();
-        Map<Long, BucketRow> rows = new HashMap<>();
-        Catalog.byShard(records).forEach((shard, buckets) -> rows.putAll(catalog.rowsOf(shard, buckets)));
+        Map<Long, BucketRow> rows = catalog.rowsOf(records);
         List<BucketInfo> buckets = new ArrayList<>();
         for (BucketRecord record : records) {
             BucketRow row = rows.get(record.id());

@@ -39,7 +39,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Objects. */
+/** The objects of all buckets, as far as one caller may use them. */
 record LocalObjects(Catalog catalog, DataPlane data, Access access) implements ObjectStore {
     private static final String BYPASS = "governance.delete";
 

@@ -97,7 +97,7 @@ public final class Rules {
 
     static void checkQuery(ListQuery query) {
         if (query.limit() < 0) {
-            throw new StoreException(Refusal.INVALID_ARGUMENT, "A page cannot hold fewer than no entries");
+            throw new StoreException(Refusal.INVALID_ARGUMENT, "A page size cannot be negative");
         }
         utf8Length(query.prefix());
         utf8Length(query.delimiter());
