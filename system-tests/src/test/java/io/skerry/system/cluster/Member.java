@@ -150,6 +150,11 @@ public final class Member {
 
     /** The sum of a metric over its labels. */
     public double metric(String metric) throws IOException, InterruptedException {
+        // Some series appear only once they have something to count, so the scrape cannot tell a misspelt name.
+        String documented = "`" + metric.replaceFirst("_(count|sum)$", "") + "`";
+        if (!Files.readString(Sandbox.CHECKOUT.resolve("docs/metrics.md")).contains(documented)) {
+            throw new IllegalArgumentException("docs/metrics.md has no metric " + metric);
+        }
         return admin("/metrics").body().lines()
                 .filter(line -> line.startsWith(metric + " ") || line.startsWith(metric + "{"))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1))).sum();
