@@ -49,6 +49,8 @@ final class Repairer {
     private final Pieces pieces;
     private final Counter mended;
     private final Agenda<Map<Urgency, Pass>> agenda;
+    private final Share share;
+    private boolean isUrgent;
 
     /** One walk through a lane. If it leaves chunks behind, the next waits longer each time, or until nodes change. */
     private static final class Pass {
@@ -75,7 +77,12 @@ final class Repairer {
         }
     }
 
-    private record Lane(Item<Map<Urgency, Pass>> bucket, BucketRecord record, Urgency urgency, Pass pass) {}
+    private record Lane(Item<Map<Urgency, Pass>> bucket, BucketRecord record, Urgency urgency, Pass pass) {
+        /** Whether its chunks have lost their last spare. Those that never have one are only moving. */
+        boolean isUrgent() {
+            return urgency.spares() < Math.min(1, bucket.state().topology().sparesFor(record.settings().protection()));
+        }
+    }
 
     private record Repair(Chunk chunk, RepairPlan plan, CompletableFuture<List<Placement>> writes) {}
 
@@ -85,6 +92,12 @@ final class Repairer {
         this.pieces = pieces;
         this.mended = metrics.counter("skerry.repair.chunks");
         this.agenda = new Agenda<>(catalog, HashMap::new);
+        this.share = new Share(heartbeats::clusterHasClients, 3, () -> isUrgent);
+    }
+
+    /** For the thread that repairs. */
+    Share share() {
+        return share;
     }
 
     /** Queues the chunks in which this node's reads have met bad pieces. */
@@ -103,6 +116,7 @@ final class Repairer {
         List<Lane> lanes = new ArrayList<>();
         boolean looked = agenda.visit(bucket -> offer(bucket, lanes));
         Urgency most = lanes.stream().map(Lane::urgency).min(Comparator.naturalOrder()).orElse(null);
+        isUrgent = lanes.stream().anyMatch(Lane::isUrgent);
         return looked && Steps.forEach(lanes, lane -> lane.urgency().equals(most) && repair(lane));
     }
 
@@ -131,9 +145,11 @@ final class Repairer {
         if (catalog.state().generationOf(lane.record()) != bucket.state().generationOf(lane.record())) {
             return true;
         }
-        List<Chunk> queued = bucket.read(view -> view.queuedChunks(lane.urgency(), pass.next, BATCH + 1));
+        int batch = share.stepOf(BATCH);
+        int batchBytes = share.stepOf(BATCH_BYTES);
+        List<Chunk> queued = bucket.read(view -> view.queuedChunks(lane.urgency(), pass.next, batch + 1));
         List<Repair> repairs = new ArrayList<>();
-        for (long bytes = 0; repairs.size() < Math.min(queued.size(), BATCH) && bytes < BATCH_BYTES;) {
+        for (long bytes = 0; repairs.size() < Math.min(queued.size(), batch) && bytes < batchBytes;) {
             Chunk chunk = queued.get(repairs.size());
             RepairPlan plan = new RepairPlan(chunk.id(), chunk.blob(), lane.record().settings(),
                     bucket.state().topology(), heartbeats);

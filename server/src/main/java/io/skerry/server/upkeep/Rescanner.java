@@ -19,10 +19,12 @@ final class Rescanner {
     private static final int BATCH = 2048;
 
     private final Reach reach;
+    private final Share share;
     private final Agenda<Boolean> agenda;
 
-    Rescanner(Catalog catalog) {
+    Rescanner(Catalog catalog, Share share) {
         this.reach = catalog.cluster().heartbeats();
+        this.share = share;
         this.agenda = new Agenda<>(catalog, () -> true);
     }
 
@@ -46,16 +48,17 @@ final class Rescanner {
         if (rescan.generation() > generation || from == null) {
             return Outcome.FINISHED;
         }
-        List<Chunk> chunks = bucket.read(view -> view.chunks(from, BATCH + 1));
+        int batch = share.stepOf(BATCH);
+        List<Chunk> chunks = bucket.read(view -> view.chunks(from, batch + 1));
         List<ShardCommand.Finding> findings = new ArrayList<>();
-        for (Chunk chunk : chunks.subList(0, Math.min(chunks.size(), BATCH))) {
+        for (Chunk chunk : chunks.subList(0, Math.min(chunks.size(), batch))) {
             RepairPlan plan = new RepairPlan(chunk.id(), chunk.blob(), record.settings(), topology, reach);
             if (!plan.isNeedless() && !plan.urgency().equals(chunk.row().queued())) {
                 findings.add(new ShardCommand.Finding(chunk.id(), plan.urgency()));
             }
         }
         bucket.submit(new ShardCommand.Rescanned(generation, findings,
-                chunks.size() > BATCH ? chunks.getLast().id() : null,
+                chunks.size() > batch ? chunks.getLast().id() : null,
                 topology.sparesFor(record.settings().protection())));
         return Outcome.WORKED;
     }

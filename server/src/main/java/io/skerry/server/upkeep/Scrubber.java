@@ -25,14 +25,16 @@ final class Scrubber {
 
     private final Reach reach;
     private final PieceStore store;
+    private final Share share;
     private final Counter checked;
     private final Counter damaged;
     private final Agenda<Boolean> agenda;
     private long unpacedBytes;
 
-    Scrubber(Catalog catalog, PieceStore store, MeterRegistry metrics) {
+    Scrubber(Catalog catalog, PieceStore store, Share share, MeterRegistry metrics) {
         this.reach = catalog.cluster().heartbeats();
         this.store = store;
+        this.share = share;
         this.checked = metrics.counter("skerry.scrub.bytes");
         this.damaged = metrics.counter("skerry.scrub.damaged");
         this.agenda = new Agenda<>(catalog, () -> true);
@@ -62,10 +64,12 @@ final class Scrubber {
         if (bucket.record() == null || from == null) {
             return Outcome.FINISHED;
         }
-        List<Chunk> chunks = bucket.read(view -> view.chunks(from, BATCH + 1));
+        int batch = share.stepOf(BATCH);
+        int batchBytes = share.stepOf(BATCH_BYTES);
+        List<Chunk> chunks = bucket.read(view -> view.chunks(from, batch + 1));
         Inspection inspection = new Inspection(bucket, store, reach);
         int taken = 0;
-        for (long bytes = 0; taken < Math.min(chunks.size(), BATCH) && bytes < BATCH_BYTES; taken++) {
+        for (long bytes = 0; taken < Math.min(chunks.size(), batch) && bytes < batchBytes; taken++) {
             Chunk chunk = chunks.get(taken);
             inspection.add(chunk, chunk.blob().pieces());
             bytes += chunk.blob().length();

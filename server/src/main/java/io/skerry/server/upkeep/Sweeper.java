@@ -34,6 +34,7 @@ final class Sweeper {
     private final Devices devices;
     private final Suspects suspects;
     private final Pace pace;
+    private final Share share;
     private final Counter freed;
     private final Epochs epochs;
     private final Deque<Walk> fullSweep = new ArrayDeque<>();
@@ -51,11 +52,12 @@ final class Sweeper {
         }
     }
 
-    Sweeper(Catalog catalog, Devices devices, Suspects suspects, Pace pace, MeterRegistry metrics) {
+    Sweeper(Catalog catalog, Devices devices, Suspects suspects, Pace pace, Share share, MeterRegistry metrics) {
         this.catalog = catalog;
         this.devices = devices;
         this.suspects = suspects;
         this.pace = pace;
+        this.share = share;
         this.epochs = new Epochs(pace.epoch());
         this.freed = Counter.builder("skerry.sweep.freed").baseUnit("bytes").register(metrics);
     }
@@ -72,7 +74,7 @@ final class Sweeper {
             epochs.forget(bucket);
             devices.open().keySet().forEach(device -> bucketSweeps.add(Walk.through(device, bucket, bucket)));
         }
-        return advance(bucketSweeps);
+        return advance(bucketSweeps, share.stepOf(BATCH));
     }
 
     /** Takes the next step of the full sweep, if one is due. Nothing waits for it, so it never asks to be hurried. */
@@ -88,12 +90,12 @@ final class Sweeper {
         devices.open().keySet().stream().filter(swept::add)
                 .forEach(device -> fullSweep.add(Walk.through(device, 0, Long.MAX_VALUE)));
         if (!suspects.crowded()) {
-            advance(fullSweep);
+            advance(fullSweep, BATCH);
         }
         return false;
     }
 
-    private boolean advance(Deque<Walk> walks) {
+    private boolean advance(Deque<Walk> walks, int batch) {
         Walk walk = walks.peek();
         if (walk == null) {
             return false;
@@ -101,11 +103,11 @@ final class Sweeper {
         Device device = devices.open().get(walk.device());
         List<Held> pieces = device == null
                 ? List.of()
-                : device.list(walk.after(), BATCH).stream().filter(piece -> piece.key().bucket() <= walk.lastBucket())
+                : device.list(walk.after(), batch).stream().filter(piece -> piece.key().bucket() <= walk.lastBucket())
                         .map(piece -> new Held(walk.device(), piece)).toList();
         byBucket(pieces).forEach(this::judge);
         walks.remove();
-        if (pieces.size() == BATCH) {
+        if (pieces.size() == batch) {
             walks.addFirst(new Walk(walk.device(), pieces.getLast().piece().key(), walk.lastBucket()));
         }
         return true;
@@ -114,12 +116,12 @@ final class Sweeper {
     private boolean sweepSuspectsOf(long id, List<Held> pieces) {
         Bucket bucket = catalog.bucket(id);
         if (bucket == null) {
-            judge(id, pieces.subList(0, Math.min(pieces.size(), BATCH)));
+            judge(id, pieces.subList(0, Math.min(pieces.size(), share.stepOf(BATCH))));
             return true;
         }
         BucketRow row = bucket.liveRow();
         List<Held> due = pieces.stream().filter(held -> row.refusesEpoch(held.piece().epoch())).toList();
-        judge(id, due.subList(0, Math.min(due.size(), BATCH)));
+        judge(id, due.subList(0, Math.min(due.size(), share.stepOf(BATCH))));
         if (epochs.hasLasted(id, row.epoch()) && due.size() < pieces.size()) {
             bucket.submit(new ShardCommand.EndEpoch(row.epoch()));
         }

@@ -3,6 +3,7 @@ package io.skerry.server.upkeep;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.skerry.server.blob.Device;
 import io.skerry.server.cluster.Cluster;
+import io.skerry.server.pieces.Devices;
 import io.skerry.server.pieces.Pieces;
 import io.skerry.server.raft.RaftHost;
 import io.skerry.server.store.Catalog;
@@ -12,11 +13,11 @@ import io.skerry.server.upkeep.Worker.Job;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongUnaryOperator;
 
 /** A node's background work. Jobs that can block for long, or must not be kept waiting, have threads of their own. */
 public final class Upkeep implements AutoCloseable {
     private static final Duration PULSE = Duration.ofMillis(250);
+    private static final long LEAST_FREE_BYTES = 1L << 30;
 
     private final List<Worker> workers;
 
@@ -24,11 +25,17 @@ public final class Upkeep implements AutoCloseable {
     public Upkeep(Catalog catalog, Pieces pieces, DataPlane data, LocalLeases leases, RaftHost raft,
             BooleanSupplier register, Pace pace, MeterRegistry metrics) {
         Cluster cluster = catalog.cluster();
-        Sweeper sweeper = new Sweeper(catalog, pieces.devices(), pieces.suspects(), pace, metrics);
+        BooleanSupplier hasClients = cluster.heartbeats()::clusterHasClients;
+        BooleanSupplier isShortOfSpace = () -> isShortOfSpace(pieces.devices());
+        Share half = new Share(hasClients, 1, () -> false);
+        Share quarter = new Share(hasClients, 3, () -> false);
+        // Reaping and sweeping must keep up with the clients' deletes. Compaction gets cheaper by falling behind.
+        Share freeing = new Share(hasClients, 1, isShortOfSpace);
+        Share compacting = new Share(hasClients, 3, isShortOfSpace);
+        Sweeper sweeper = new Sweeper(catalog, pieces.devices(), pieces.suspects(), pace, freeing, metrics);
         Repairer repairer = new Repairer(catalog, pieces, metrics);
-        Scrubber scrubber = new Scrubber(catalog, pieces.store(), metrics);
+        Scrubber scrubber = new Scrubber(catalog, pieces.store(), quarter, metrics);
         Examiner examiner = new Examiner(catalog, pieces, raft);
-        LongUnaryOperator yielding = worked -> cluster.heartbeats().clusterHasClients() ? worked : 0;
         workers = List.of(
                 new Worker("heartbeats", PULSE, _ -> 0,
                         routine("Asking the other nodes", () -> cluster.heartbeats().beat(cluster.topology()))),
@@ -43,25 +50,26 @@ public final class Upkeep implements AutoCloseable {
                 new Worker("keys", pace.tick(), _ -> 0,
                         new Job("Finishing a rotation or a tenant's destruction", new Finisher(catalog)::step)),
                 new Worker("moves", pace.tick(), _ -> 0, new Job("Moving buckets", new Mover(catalog)::step)),
-                new Worker("space", pace.tick(), worked -> worked,
+                new Worker("space", pace.tick(), freeing::restAfter,
                         new Job("Reaping", new Reaper(catalog, data, leases, pieces.suspects(), pace)::step),
                         new Job("Sweeping", sweeper::sweepSuspects),
                         new Job("Sweeping deleted buckets", sweeper::sweepDeletedBuckets),
-                        new Job("The full sweep", sweeper::sweepSome),
+                        new Job("The full sweep", sweeper::sweepSome)),
+                new Worker("compaction", pace.tick(), compacting::restAfter,
                         new Job("Compaction",
                                 () -> Steps.forEach(pieces.devices().open().values(), Device::compactOnce))),
-                new Worker("repair", pace.tick(), yielding,
+                new Worker("repair", pace.tick(), repairer.share()::restAfter,
                         new Job("Reporting damage", repairer::reportBadPieces),
-                        new Job("Rescanning", new Rescanner(catalog)::step),
+                        new Job("Rescanning", new Rescanner(catalog, repairer.share())::step),
                         new Job("Repair", repairer::step)),
-                new Worker("lifecycle", pace.tick(), worked -> 3 * yielding.applyAsLong(worked),
+                new Worker("lifecycle", pace.tick(), quarter::restAfter,
                         new Job("Applying lifecycle rules", new Ager(catalog, metrics)::step)),
-                new Worker("decay", pace.tick(), yielding,
+                new Worker("decay", pace.tick(), half::restAfter,
                         new Job("Reopening devices", examiner::reopenDevices),
                         new Job("Checking the databases", examiner::checkDatabases),
                         new Job("Following up damage", examiner::followUpDamage)),
                 new Worker("scrub", pace.tick(),
-                        worked -> Math.max(scrubber.takeDueNanos() - worked, 3 * yielding.applyAsLong(worked)),
+                        worked -> Math.max(scrubber.takeDueNanos() - worked, quarter.restAfter(worked)),
                         new Job("Scrubbing", scrubber::step)));
     }
 
@@ -90,6 +98,12 @@ public final class Upkeep implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Whether any device has less than a tenth free, or less than a few seconds of writes. */
+    private static boolean isShortOfSpace(Devices devices) {
+        return devices.usage().values().stream()
+                .anyMatch(usage -> usage.freeBytes() < Math.max(LEAST_FREE_BYTES, usage.usedBytes() / 9));
     }
 
     private static Job routine(String name, Runnable step) {

@@ -74,7 +74,8 @@ class SweeperTest {
         devices.number(List.of(new DeviceRecord(DEVICE, device.id(), dir.toString(), DeviceClass.FAST, 1, true)));
         suspects = new Suspects(cluster);
         Catalog catalog = new Catalog(cluster, keys, _ -> new MemoryGroup(new ShardMachine()), InstantSource.system());
-        sweeper = new Sweeper(catalog, devices, suspects, Pace.DEFAULT, metrics);
+        sweeper = new Sweeper(catalog, devices, suspects, Pace.DEFAULT, new Share(() -> false, 1, () -> false),
+                metrics);
     }
 
     @AfterEach
