@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 
 /** Gives back the space of freed pieces, in bounded steps. For one thread at a time. */
@@ -50,7 +51,7 @@ final class Compactor {
     }
 
     /** Returns whether it did anything, in which case more may be due. */
-    boolean step(boolean idle) throws IOException {
+    boolean step(boolean idle, IntUnaryOperator shrink) throws IOException {
         if (deleteDead()) {
             return true;
         }
@@ -60,7 +61,7 @@ final class Compactor {
         index.catchUp(sync.synced());
         try {
             boolean shortOfSpace = space.aboveReserve() <= segmentBytes;
-            return deleteDead() || (idle && retireHead(shortOfSpace)) || copyFromSparsest(shortOfSpace);
+            return deleteDead() || (idle && retireHead(shortOfSpace)) || copyFromSparsest(shortOfSpace, shrink);
         } catch (StoreException e) {
             if (e.refusal() == Refusal.OUT_OF_SPACE) {
                 return false;
@@ -125,7 +126,7 @@ final class Compactor {
         return true;
     }
 
-    private boolean copyFromSparsest(boolean shortOfSpace) {
+    private boolean copyFromSparsest(boolean shortOfSpace, IntUnaryOperator shrink) {
         unreadable.values().removeIf(failedAt -> System.nanoTime() - failedAt > RETRY_NANOS);
         long room = space.roomToCopy();
         Segment source = candidates(shortOfSpace)
@@ -137,7 +138,7 @@ final class Compactor {
             return false;
         }
         try {
-            copySome(source);
+            copySome(source, shrink.applyAsInt(STEP_PIECES), shrink.applyAsInt(STEP_BYTES));
         } catch (IOException e) {
             unreadable.put(source, System.nanoTime());
             problems.report(source, "cannot read " + source + " to compact it: " + e.getMessage());
@@ -147,15 +148,15 @@ final class Compactor {
         return true;
     }
 
-    private void copySome(Segment source) throws IOException {
+    private void copySome(Segment source, int pieces, int bytes) throws IOException {
         requireNonNull(segments.pin(source.number));
         try {
             List<byte[]> frames = new ArrayList<>();
             long copied = 0;
-            for (StoredPiece stored : index.piecesIn(source.number, STEP_PIECES)) {
+            for (StoredPiece stored : index.piecesIn(source.number, pieces)) {
                 copy(stored, requireNonNull(source.file), frames);
                 copied += stored.recordBytes();
-                if (copied >= STEP_BYTES) {
+                if (copied >= bytes) {
                     break;
                 }
             }

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -224,13 +225,15 @@ public final class Device implements AutoCloseable {
     /**
      * Takes one bounded step towards giving back freed space, and returns whether to call again soon. The segment being
      * written is given up only if nothing was written since the last call of this or of {@link #free}.
+     *
+     * @param shrink how many pieces, or bytes, to copy where a whole step would copy so many
      */
-    public boolean compactOnce() {
+    public boolean compactOnce(IntUnaryOperator shrink) {
         upkeep.lock();
         try {
             boolean idle = !writtenSinceUpkeep;
             writtenSinceUpkeep = false;
-            return !closed && compactor.step(idle);
+            return !closed && compactor.step(idle, shrink);
         } catch (IOException e) {
             throw new StoreException(Refusal.UNAVAILABLE, "Cannot delete a segment: " + e.getMessage(), e);
         } finally {

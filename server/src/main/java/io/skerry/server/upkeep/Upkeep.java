@@ -1,7 +1,6 @@
 package io.skerry.server.upkeep;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.skerry.server.blob.Device;
 import io.skerry.server.cluster.Cluster;
 import io.skerry.server.pieces.Devices;
 import io.skerry.server.pieces.Pieces;
@@ -57,7 +56,8 @@ public final class Upkeep implements AutoCloseable {
                         new Job("The full sweep", sweeper::sweepSome)),
                 new Worker("compaction", pace.tick(), compacting::restAfter,
                         new Job("Compaction",
-                                () -> Steps.forEach(pieces.devices().open().values(), Device::compactOnce))),
+                                () -> Steps.forEach(pieces.devices().open().values(),
+                                        device -> device.compactOnce(compacting::stepOf)))),
                 new Worker("repair", pace.tick(), repairer.share()::restAfter,
                         new Job("Reporting damage", repairer::reportBadPieces),
                         new Job("Rescanning", new Rescanner(catalog, repairer.share())::step),

@@ -124,7 +124,7 @@ final class Rig implements AutoCloseable {
     }
 
     void compact() {
-        for (int steps = 0; device.compactOnce(); steps++) {
+        for (int steps = 0; device.compactOnce(whole -> whole); steps++) {
             assertThat(steps).as("steps of compaction").isLessThan(10_000);
         }
     }
