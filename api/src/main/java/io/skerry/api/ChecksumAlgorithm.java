@@ -1,5 +1,6 @@
 package io.skerry.api;
 
+import io.skerry.api.internal.Digests;
 import java.security.MessageDigest;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.netty.handler.codec.http.cookie.Cookie;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
-import io.skerry.api.Digests;
 import io.skerry.api.gateway.Caller;
 import io.skerry.api.gateway.Keyring;
+import io.skerry.api.internal.Digests;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package io.skerry.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.api.Credentials;
-import io.skerry.api.Digests;
 import io.skerry.api.ObjectRef;
+import io.skerry.api.internal.Digests;
 import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.skerry.benchmarks;
 
 import io.skerry.api.ChecksumAlgorithm;
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import java.security.MessageDigest;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;

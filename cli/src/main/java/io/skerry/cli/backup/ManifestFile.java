@@ -2,7 +2,7 @@ package io.skerry.cli.backup;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.codec.FormatException;

@@ -2,7 +2,7 @@ package io.skerry.cli.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.crypto.BadSealException;

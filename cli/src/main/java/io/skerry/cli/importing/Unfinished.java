@@ -2,8 +2,8 @@ package io.skerry.cli.importing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.skerry.api.Digests;
 import io.skerry.api.UploadRef;
+import io.skerry.api.internal.Digests;
 import io.skerry.cli.s3.Listed;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package io.skerry.cli.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;

@@ -3,7 +3,7 @@ package io.skerry.cli.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.api.Credentials;
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.security.GeneralSecurityException;

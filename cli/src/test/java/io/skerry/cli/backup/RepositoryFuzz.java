@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.BodyOptions;
 import io.skerry.api.BucketSettings;
-import io.skerry.api.Digests;
 import io.skerry.api.Expected;
 import io.skerry.api.ObjectInfo;
 import io.skerry.api.ObjectMetadata;
 import io.skerry.api.Precondition;
 import io.skerry.api.Writer;
+import io.skerry.api.internal.Digests;
 import io.skerry.client.wire.Backups;
 import io.skerry.server.codec.Encoder;
 import io.skerry.server.node.Node;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
-import io.skerry.api.Digests;
 import io.skerry.api.gateway.Caller;
 import io.skerry.api.gateway.Keyring;
+import io.skerry.api.internal.Digests;
 import io.skerry.s3.protocol.Addressing;
 import io.skerry.s3.protocol.Query;
 import io.skerry.s3.protocol.RequestUri;

@@ -3,7 +3,7 @@ package io.skerry.s3.auth;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.handler.codec.http.HttpHeaders;
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.s3.protocol.Query;
 import io.skerry.s3.protocol.Uris;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.skerry.s3.auth;
 
-import io.skerry.api.Digests;
 import io.skerry.api.gateway.Caller;
+import io.skerry.api.internal.Digests;
 import java.time.Instant;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;

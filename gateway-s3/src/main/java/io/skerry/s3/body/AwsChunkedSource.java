@@ -2,7 +2,7 @@ package io.skerry.s3.body;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.s3.auth.SignatureChain;
 import io.skerry.s3.protocol.S3Error;
 import io.skerry.s3.protocol.S3Exception;

@@ -1,6 +1,6 @@
 package io.skerry.s3.body;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.s3.protocol.S3Error;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package io.skerry.s3.header;
 
 import io.netty.handler.codec.http.HttpHeaders;
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.api.setting.CustomerKey;
 import io.skerry.api.setting.Encryption;
 import io.skerry.s3.http.Response;

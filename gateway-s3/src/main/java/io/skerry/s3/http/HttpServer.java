@@ -17,7 +17,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.skerry.api.FairShares;
+import io.skerry.api.internal.FairShares;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;

@@ -1,9 +1,9 @@
 package io.skerry.server.control;
 
-import io.skerry.api.FairShares;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.api.file.FileLimits;
+import io.skerry.api.internal.FairShares;
 import io.skerry.server.codec.Id;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,5 @@
 package io.skerry.server.endpoint;
 
-import io.skerry.api.Digests;
-import io.skerry.api.FairShares;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.api.file.FileInfo;
@@ -10,6 +8,8 @@ import io.skerry.api.file.Lease;
 import io.skerry.api.file.OpenFile;
 import io.skerry.api.file.Share;
 import io.skerry.api.file.User;
+import io.skerry.api.internal.Digests;
+import io.skerry.api.internal.FairShares;
 import io.skerry.client.wire.Out;
 import java.time.Duration;
 import java.util.List;

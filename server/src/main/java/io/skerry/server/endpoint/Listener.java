@@ -10,7 +10,7 @@ import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
-import io.skerry.api.FairShares;
+import io.skerry.api.internal.FairShares;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;

@@ -1,8 +1,8 @@
 package io.skerry.server.endpoint;
 
-import io.skerry.api.FairShares;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.api.internal.FairShares;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 

@@ -1,8 +1,8 @@
 package io.skerry.server.namespace;
 
-import io.skerry.api.Digests;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
+import io.skerry.api.internal.Digests;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Encoder;
 

@@ -2,7 +2,7 @@ package io.skerry.server.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.server.control.AccessKeyRecord;
 import io.skerry.server.control.BucketRecord;
 import io.skerry.server.control.ClusterRecord;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.skerry.api.BucketSettings;
-import io.skerry.api.Digests;
 import io.skerry.api.StoreException;
+import io.skerry.api.internal.Digests;
 import io.skerry.server.cluster.Cluster;
 import io.skerry.server.cluster.ControlState;
 import io.skerry.server.codec.Id;

@@ -2,12 +2,12 @@ package io.skerry.server.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.skerry.api.Digests;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.api.file.FileLimits;
 import io.skerry.api.file.Lease;
 import io.skerry.api.file.Leases;
+import io.skerry.api.internal.Digests;
 import io.skerry.server.cluster.Cluster;
 import io.skerry.server.cluster.ControlState;
 import io.skerry.server.cluster.LeaseTable;

@@ -2,7 +2,7 @@ package io.skerry.server.hash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.server.platform.VectorModule;
 import java.util.ArrayList;
 import java.util.Arrays;

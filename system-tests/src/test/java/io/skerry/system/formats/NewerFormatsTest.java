@@ -3,7 +3,7 @@ package io.skerry.system.formats;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import io.skerry.cli.backup.FolderRepository;
 import io.skerry.cli.backup.Repository;
 import io.skerry.cli.backup.Restore;

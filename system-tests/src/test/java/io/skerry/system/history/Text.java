@@ -2,7 +2,7 @@ package io.skerry.system.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
 

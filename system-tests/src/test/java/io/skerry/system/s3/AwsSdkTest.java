@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skerry.api.Admin;
 import io.skerry.api.Credentials;
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package io.skerry.system.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package io.skerry.system.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.api.Credentials;
-import io.skerry.api.Digests;
+import io.skerry.api.internal.Digests;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;

@@ -1,6 +1,6 @@
 package io.skerry.nfs.v4.state;
 
-import io.skerry.api.FairShares;
+import io.skerry.api.internal.FairShares;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import java.net.InetAddress;

@@ -1,8 +1,8 @@
 package io.skerry.nfs.v4.state;
 
-import io.skerry.api.FairShares;
 import io.skerry.api.StoreException;
 import io.skerry.api.file.Leases;
+import io.skerry.api.internal.FairShares;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import java.net.InetAddress;

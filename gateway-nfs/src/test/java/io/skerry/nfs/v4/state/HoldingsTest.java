@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.Unpooled;
-import io.skerry.api.FairShares;
 import io.skerry.api.file.FileInfo;
 import io.skerry.api.file.FileType;
 import io.skerry.api.file.OpenFile;
 import io.skerry.api.file.Share;
 import io.skerry.api.file.User;
+import io.skerry.api.internal.FairShares;
 import io.skerry.nfs.common.NfsException;
 import io.skerry.nfs.common.NfsStatus;
 import io.skerry.nfs.rpc.XdrReader;

@@ -1,4 +1,4 @@
-package io.skerry.api;
+package io.skerry.api.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.skerry.api;
+package io.skerry.api.internal;
 
 import java.util.HashMap;
 import java.util.Map;
