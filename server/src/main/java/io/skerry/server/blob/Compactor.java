@@ -22,6 +22,8 @@ final class Compactor {
     private static final int STEP_SEGMENTS = 16;
     private static final int STEP_PIECES = 1024;
     private static final int STEP_BYTES = 8 << 20;
+    /** To free a whole segment at once can hold up a disk for tens of milliseconds, if it discards the blocks. */
+    private static final int GENTLE_RELEASE_BYTES = 2 << 20;
     private static final long RETRY_NANOS = TimeUnit.MINUTES.toNanos(10);
     /** When space is short, a segment is worth copying for one part in this many of a full one. */
     private static final int LEAST_GAIN_DIVISOR = 20;
@@ -52,7 +54,8 @@ final class Compactor {
 
     /** Returns whether it did anything, in which case more may be due. */
     boolean step(boolean idle, IntUnaryOperator shrink) throws IOException {
-        if (deleteDead()) {
+        boolean gently = shrink.applyAsInt(STEP_BYTES) < STEP_BYTES;
+        if ((gently && segments.shortenAbandoned(GENTLE_RELEASE_BYTES)) || deleteDead(gently)) {
             return true;
         }
         if (!sync.isInService()) {
@@ -61,7 +64,7 @@ final class Compactor {
         index.catchUp(sync.synced());
         try {
             boolean shortOfSpace = space.aboveReserve() <= segmentBytes;
-            return deleteDead() || (idle && retireHead(shortOfSpace)) || copyFromSparsest(shortOfSpace, shrink);
+            return deleteDead(gently) || (idle && retireHead(shortOfSpace)) || copyFromSparsest(shortOfSpace, shrink);
         } catch (StoreException e) {
             if (e.refusal() == Refusal.OUT_OF_SPACE) {
                 return false;
@@ -83,7 +86,8 @@ final class Compactor {
         return segment.isMostlyDead() || (shortOfSpace && segment.deadBytes() * LEAST_GAIN_DIVISOR >= segmentBytes);
     }
 
-    private boolean deleteDead() throws IOException {
+    /** Gently, a file is only renamed, and later steps give its space back bit by bit. */
+    private boolean deleteDead(boolean gently) throws IOException {
         List<Segment> dead = candidates(false).filter(segment -> segment.liveBytes == 0 && !segments.isPinned(segment))
                 .limit(STEP_SEGMENTS).toList();
         if (dead.isEmpty() && segments.abandoned().isEmpty()) {
@@ -92,12 +96,12 @@ final class Compactor {
         List<Segment> gone = new ArrayList<>();
         if (space.hasRoomToFlushIndex()) {
             index.flush();
+            segments.deleteAbandoned();
             for (Segment segment : dead) {
-                if (segments.delete(segment)) {
+                if (gently ? segments.abandon(segment) : segments.delete(segment)) {
                     gone.add(segment);
                 }
             }
-            segments.deleteAbandoned();
             segments.syncNames();
         } else {
             for (Segment segment : dead) {

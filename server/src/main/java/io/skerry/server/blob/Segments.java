@@ -175,8 +175,8 @@ final class Segments implements AutoCloseable {
     }
 
     /**
-     * Like {@link #delete}, but durable, and for when the index cannot be flushed first. It leaves a name which tells
-     * recovery that whatever an older index has in that segment was freed, not lost.
+     * Like {@link #delete}, but durable, and it keeps the file under a name which tells recovery that whatever an older
+     * index has in that segment was freed, not lost.
      */
     boolean abandon(Segment segment) throws IOException {
         if (!withdraw(segment)) {
@@ -206,6 +206,19 @@ final class Segments implements AutoCloseable {
                 }
             }
         }
+    }
+
+    /** Gives back some of that space, and says whether there was any. */
+    boolean shortenAbandoned(int bytes) throws IOException {
+        for (int number : abandoned) {
+            try (DiskFile file = disk.openForWriting(abandonedPath(number))) {
+                if (file.size() > 0) {
+                    file.truncate(Math.max(0, file.size() - bytes));
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** To be called once the index has been flushed. */

@@ -26,6 +26,24 @@ class CompactionTest extends RigTest {
     }
 
     @Test
+    void smallStepsGiveSpaceBackBitByBit() throws IOException {
+        rig.options = new DeviceOptions(Durability.SYNC, 8 << 20, 0);
+        rig.open();
+        rig.write(100, 100_000).forEach(rig.device::free);
+
+        long before = rig.segmentFileBytes();
+        while (rig.device.compactOnce(whole -> whole / 8)) {
+            assertThat(before - rig.segmentFileBytes()).isLessThanOrEqualTo(2 << 20);
+            before = rig.segmentFileBytes();
+        }
+
+        assertThat(rig.segmentFileBytes()).isZero();
+        assertThat(rig.files(Segments.DIRECTORY)).hasSize(1);
+        assertThat(rig.crashAndOpen().problems()).isEmpty();
+        assertThat(rig.list()).isEmpty();
+    }
+
+    @Test
     void onlyMostlyDeadSegmentsAreRewrittenAndARestartRemembersWhich() throws IOException {
         rig.open();
         List<Piece> pieces = rig.write(30, 100_000);

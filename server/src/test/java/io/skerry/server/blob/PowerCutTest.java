@@ -137,6 +137,6 @@ class PowerCutTest extends RigTest {
                 rig.device.free(piece);
             }
         }
-        rig.compact();
+        rig.compact(random.nextBoolean() ? 1 : 8);
     }
 }

@@ -124,7 +124,11 @@ final class Rig implements AutoCloseable {
     }
 
     void compact() {
-        for (int steps = 0; device.compactOnce(whole -> whole); steps++) {
+        compact(1);
+    }
+
+    void compact(int stepsInAWhole) {
+        for (int steps = 0; device.compactOnce(whole -> whole / stepsInAWhole); steps++) {
             assertThat(steps).as("steps of compaction").isLessThan(10_000);
         }
     }
