@@ -27,9 +27,12 @@ final class Tuning {
     private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(64 * MIB, CACHE);
     private static final Filter BLOOM = new BloomFilter(10);
 
-    /** Compacts a file in which half of all rows, or of any 2,048 in a row, are deletions. */
+    /**
+     * Compacts a file in which half of all rows, or of any 131,072 in a row, are deletions. A shorter run would be met by
+     * the receipts that expire between two flushes, and send every flush down through all levels.
+     */
     private static final TablePropertiesCollectorFactory MANY_DELETIONS = TablePropertiesCollectorFactory
-            .NewCompactOnDeletionCollectorFactory(2048, 1024, 0.5);
+            .NewCompactOnDeletionCollectorFactory(1 << 17, 1 << 16, 0.5);
 
     private Tuning() {}
 
@@ -50,8 +53,10 @@ final class Tuning {
                 .setPinL0FilterAndIndexBlocksInCache(true));
 
         options.setCompressionType(CompressionType.LZ4_COMPRESSION);
-        options.setTargetFileSizeBase(32 * MIB);
-        options.setMaxBytesForLevelBase(128 * MIB);
+        // Every four flushes rewrite the base level, so it is not much larger than they are.
+        options.setMaxBytesForLevelBase(64 * MIB);
+        options.setTargetFileSizeBase(16 * MIB);
+        options.setTargetFileSizeMultiplier(2);
         options.setTablePropertiesCollectorFactory(List.of(MANY_DELETIONS));
         // Writing tables back as they grow keeps their final sync from holding up the log's.
         options.setBytesPerSync(MIB);
