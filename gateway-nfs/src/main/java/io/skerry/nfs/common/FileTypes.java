@@ -1,8 +1,6 @@
 package io.skerry.nfs.common;
 
 import io.skerry.api.file.FileType;
-import io.skerry.nfs.common.NfsException;
-import io.skerry.nfs.common.NfsStatus;
 import java.util.List;
 
 /** The numbers of the types of files, which both versions share. */

@@ -28,7 +28,8 @@ public final class VectorModule {
             Class.forName("jdk.internal.module.Modules").getMethod("loadModule", String.class).invoke(null, NAME);
             return true;
         } catch (ReflectiveOperationException e) {
-            LoggerFactory.getLogger(VectorModule.class).warn("Erasure coding and MD5 are slow without the module {}: {}", NAME,
+            LoggerFactory.getLogger(VectorModule.class).warn(
+                    "Erasure coding and MD5 are slow without the module {}: {}", NAME,
                     requireNonNullElse(e.getCause(), e).toString());
             return false;
         }

@@ -33,7 +33,8 @@ class ReaperTest {
             shard.lead();
             Catalog catalog = new Catalog(cluster, KeyHierarchy.random(), _ -> shard, InstantSource.system());
             Pieces pieces = Pieces.serve(cluster, new Devices(), new SimpleMeterRegistry());
-            Reaper reaper = new Reaper(catalog, new DataPlane(cluster, pieces, new SimpleMeterRegistry()), node.leases, pieces.suspects(),
+            Reaper reaper = new Reaper(catalog, new DataPlane(cluster, pieces, new SimpleMeterRegistry()), node.leases,
+                    pieces.suspects(),
                     Pace.DEFAULT);
             catalog.shard(1).submit(BUCKET, new ShardCommand.OpenBucket(1, 0, 0));
             catalog.shard(1).submit(BUCKET, new ShardCommand.DeleteBucket());
