@@ -8,6 +8,7 @@ import io.skerry.server.fabric.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,6 +36,9 @@ import org.slf4j.LoggerFactory;
  * whoever receives a reply sends what has gathered since. After a failure it rests until the next {@link #tick}.
  *
  * <p>A call and a sync cost far more than an entry. So while others make a quorum, it lets entries gather for a moment.
+ *
+ * <p>A voter that holds the start of its own removal stands for no election, and refuses its vote to a shorter log. So
+ * it is sent only what a majority of those that stay already holds, and one of them can always win that vote.
  */
 final class Feed implements LogAppender {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
@@ -44,6 +48,7 @@ final class Feed implements LogAppender {
     private static final long SILENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
     private static final long CHECKPOINT_RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long HELD_BACK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final int BATCH_BYTES = 512 << 10;
 
     /** Entries further back than this may have to be read from disk. */
@@ -59,6 +64,7 @@ final class Feed implements LogAppender {
     private final long term;
     private final RaftRpcRequestProto address;
     private final AtomicBoolean calling = new AtomicBoolean();
+    private final AtomicBoolean heldBack = new AtomicBoolean();
 
     private volatile boolean running;
     private volatile boolean resting;
@@ -127,7 +133,14 @@ final class Feed implements LogAppender {
             return;
         }
         long lag = replica.nextIndex() - follower.getNextIndex();
-        if (lag <= 0 || !calling.compareAndSet(false, true)) {
+        if (lag <= 0) {
+            return;
+        }
+        if (follower.getNextIndex() > lastAllowed(replica.members())) {
+            lookAgainSoon();
+            return;
+        }
+        if (!calling.compareAndSet(false, true)) {
             return;
         }
         long waitNanos = sentAtNanos + GATHER_NANOS - System.nanoTime();
@@ -148,11 +161,40 @@ final class Feed implements LogAppender {
         }
     }
 
+    /** The last index that the follower may be sent. Nothing beyond it could be committed yet. */
+    private long lastAllowed(Members members) {
+        if (isNewcomer() || members.voters().contains(node)) {
+            return Long.MAX_VALUE;
+        }
+        long[] held = members.voters().stream().mapToLong(this::lastSyncedBy).sorted().toArray();
+        return held[(held.length - 1) / 2];
+    }
+
+    private long lastSyncedBy(Id voter) {
+        return voter.equals(site.self())
+                ? getRaftLog().getFlushIndex()
+                : replica.feeds().stream().filter(feed -> feed.node.equals(voter)).mapToLong(Feed::matchIndex).max()
+                        .orElse(RaftLog.INVALID_LOG_INDEX);
+    }
+
+    /** Ratis tells no feed that the leader's log has been synced. Heartbeats go on meanwhile. */
+    private void lookAgainSoon() {
+        if (heldBack.compareAndSet(false, true)) {
+            Site.ASIDE.execute(() -> {
+                LockSupport.parkNanos(HELD_BACK_NANOS);
+                heldBack.set(false);
+                notifyLogAppender();
+            });
+        }
+    }
+
     /** Whether enough others are as far as this follower, and send at once. One that stalls soon is not. */
     private boolean isSpare() {
+        List<Id> voters = replica.members().voters();
         int ahead = 0;
         for (Feed other : replica.feeds()) {
-            if (!other.gathering && !other.resting && !other.isNewcomer() && other.matchIndex() >= matchIndex()) {
+            if (!other.gathering && !other.resting && !other.isNewcomer() && voters.contains(other.node)
+                    && other.matchIndex() >= matchIndex()) {
                 ahead++;
             }
         }
@@ -220,9 +262,14 @@ final class Feed implements LogAppender {
         AppendEntriesRequestProto.Builder request = AppendEntriesRequestProto.newBuilder().setServerRequest(address)
                 .setLeaderTerm(term).setPreviousLog(previous.toProto()).setLeaderCommit(log.getLastCommittedIndex());
         long end = withEntries ? log.getNextIndex() : 0;
+        Members members = replica.members();
+        long allowed = lastAllowed(members);
         int bytes = 0;
-        for (long index = previous.getIndex() + 1; index < end && bytes < BATCH_BYTES; index++) {
+        for (long index = previous.getIndex() + 1; index < end && index <= allowed && bytes < BATCH_BYTES; index++) {
             LogEntryProto entry = requireNonNull(log.get(index));
+            if (entry.hasConfigurationEntry() && index > members.index()) {
+                break; // Ratis logs a change of voters a moment before it shows it, and this may be the one that leaves
+            }
             bytes += entry.getSerializedSize();
             request.addEntries(entry);
         }

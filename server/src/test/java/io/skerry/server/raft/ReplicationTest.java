@@ -489,6 +489,37 @@ class ReplicationTest {
     }
 
     @Test
+    void aLeavingVoterGetsNoEntryBeforeThoseThatStaySoTheyCanWinItsVote() throws Exception {
+        List<Node> nodes = voters.start(4, 4);
+        Node old = nodes.getFirst();
+        Node leaving = nodes.getLast();
+        List<Node> others = nodes.subList(1, 4);
+        List<Id> staying = nodes.subList(0, 3).stream().map(node -> node.id).toList();
+        Replica replica = old.host.replica(0);
+        old.add("a");
+        await(() -> others.stream().allMatch(node -> node.holds("a") == 1));
+        long end = replica.nextIndex();
+        long appends = old.called(Calls.APPEND);
+
+        others.forEach(node -> node.loses = (_, service) -> service.equals(Calls.VOTE));
+        old.loses = (to, service) -> !service.equals(Calls.VOTE) && staying.contains(to);
+        assertRefused(() -> old.host.steer(0, staying, false), Refusal.UNAVAILABLE, "could not remove");
+        assertThat(replica.nextIndex()).isGreaterThan(end);
+        assertThat(leaving.host.replica(0).nextIndex()).as("once its removal has begun").isEqualTo(end);
+        assertThat(old.called(Calls.APPEND) - appends).as("heartbeats, and no stream of empty calls").isLessThan(200);
+
+        // Elected again, it finishes the removal with its first entry, and then drops the feed.
+        await(() -> replica.members().former().isEmpty() && replica.feeds().size() == 2);
+        old.cutOff();
+        assertThat(leaving.host.replica(0).nextIndex()).as("under a leader elected midway").isEqualTo(end);
+
+        // A winner needs all three votes.
+        others.forEach(node -> node.loses = (_, _) -> false);
+        voters.leader();
+        assertThat(leaving.add("a")).isEqualTo(2);
+    }
+
+    @Test
     void aStrangerDeposesNoLiveLeaderAndGetsAVoteOnlyByTheUsualRules() throws Exception {
         List<Node> nodes = voters.start(2, 2);
         Node leader = nodes.getFirst();

@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** Hosts of group 0 on real sockets and disks, whose links a test can cut. */
@@ -59,6 +60,8 @@ final class Voters implements AutoCloseable {
         volatile boolean up;
         /** Runs in place of giving this node the answer to its next entry. */
         final AtomicReference<Runnable> atNextOutcome = new AtomicReference<>();
+        /** Which of its calls vanish, by receiver and service. */
+        volatile BiPredicate<Id, Service> loses = (_, _) -> false;
         private Fabric fabric;
         private long boot;
 
@@ -196,7 +199,7 @@ final class Voters implements AutoCloseable {
         @Override
         public CompletableFuture<Message> call(Id node, Service service, Message request, Duration deadline) {
             owner.calls.computeIfAbsent(service, _ -> new LongAdder()).increment();
-            return isCut(node)
+            return isCut(node) || owner.loses.test(node, service)
                     ? silence(deadline)
                     : fabric.call(node, service, request, deadline).thenCompose(
                             reply -> isCut(node) ? silence(deadline) : deliver(service, reply));
