@@ -25,9 +25,18 @@ final class Foreground {
     private final double perSecond;
 
     /** What the clients and the node did in some time. */
-    record Period(Tally tally, Reading from, Reading to) {
+    record Period(List<Tally> seconds, Reading from, Reading to) {
         Period plus(Period next) {
-            return new Period(tally.plus(next.tally), from, next.to);
+            return new Period(Stream.concat(seconds.stream(), next.seconds.stream()).toList(), from, next.to);
+        }
+
+        Tally tally() {
+            return seconds.stream().reduce(Tally::plus).orElseThrow();
+        }
+
+        /** One stall of a shared disk decides the p99 of the whole, and does not move this. */
+        double medianP99Micros() {
+            return seconds.stream().mapToDouble(second -> second.micros(99)).sorted().toArray()[seconds.size() / 2];
         }
 
         double mibPerSecond(Work work) {
@@ -83,7 +92,7 @@ final class Foreground {
 
     private Period second(Reading from) throws IOException {
         Tally tally = load.run(Shape.MIXED, Schedule.fixedRate(Duration.ofSeconds(1), perSecond));
-        return new Period(tally, from, read());
+        return new Period(List.of(tally), from, read());
     }
 
     private Reading read() throws IOException {

@@ -75,7 +75,8 @@ public final class Tails extends Experiment {
         double fullRate = load.run(Shape.MIXED, Schedule.closedLoop(seconds(warmUpSeconds / 3))).perSecond();
         Foreground foreground = new Foreground(load, node, fullRate / 2);
         Table table = new Table(out, "tails.md", "Beside", Stream.concat(
-                Stream.of("Seconds", "op/s", "p50 ms", "p99 ms", "p99.9 ms", "p99 to quiet"),
+                Stream.of("Seconds", "op/s", "p50 ms", "p99 ms", "p99.9 ms", "p99 to quiet", "Median second's p99 ms",
+                        "To quiet"),
                 Stream.of(Work.values()).map(work -> work + " MiB/s")).toList());
 
         compare(table, foreground, Work.COMPACTION, () -> thinOut(node, beforeThinning));
@@ -102,7 +103,9 @@ public final class Tails extends Experiment {
         return Stream.concat(
                 Stream.of(number(tally.elapsedNanos() / 1e9, 0), number(tally.perSecond(), 0),
                         number(tally.micros(50) / 1000, 2), number(tally.micros(99) / 1000, 2),
-                        number(tally.micros(99.9) / 1000, 2), number(tally.micros(99) / quiet.tally().micros(99), 2)),
+                        number(tally.micros(99.9) / 1000, 2), number(tally.micros(99) / quiet.tally().micros(99), 2),
+                        number(period.medianP99Micros() / 1000, 2),
+                        number(period.medianP99Micros() / quiet.medianP99Micros(), 2)),
                 Stream.of(Work.values()).map(work -> number(period.mibPerSecond(work), 0)));
     }
 
