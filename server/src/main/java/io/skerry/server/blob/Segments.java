@@ -204,18 +204,23 @@ final class Segments implements AutoCloseable {
                     file.truncate(0);
                     file.sync();
                 }
+            } catch (NoSuchFileException _) {
+                abandoned.remove(number);
             }
         }
     }
 
-    /** Gives back some of that space, and says whether there was any. */
-    boolean shortenAbandoned(int bytes) throws IOException {
+    /** Gives back some of the space of abandoned segments, and says whether there was any. */
+    boolean shortenAbandoned(long bytes) throws IOException {
         for (int number : abandoned) {
             try (DiskFile file = disk.openForWriting(abandonedPath(number))) {
-                if (file.size() > 0) {
-                    file.truncate(Math.max(0, file.size() - bytes));
+                long sizeBytes = file.size();
+                if (sizeBytes > 0) {
+                    file.truncate(Math.max(0, sizeBytes - bytes));
                     return true;
                 }
+            } catch (NoSuchFileException _) {
+                abandoned.remove(number);
             }
         }
         return false;

@@ -75,7 +75,9 @@ final class RowCache {
             return row.value();
         }
         byte[] value = source.get(key);
-        if (MISSED[slot] == hash && key.length + (value == null ? 0 : value.length) <= MAX_ROW_BYTES) {
+        // A source that is no snapshot may have seen a write that came meanwhile.
+        boolean isOfStamp = stamps.get(hash & (STAMPS - 1)) == stamp;
+        if (isOfStamp && MISSED[slot] == hash && key.length + (value == null ? 0 : value.length) <= MAX_ROW_BYTES) {
             TABLE.set(slot, new Row(owner, stamp, key.clone(), value));
         }
         MISSED[slot] = hash;

@@ -11,6 +11,8 @@ import io.skerry.server.store.LocalLeases;
 import io.skerry.server.upkeep.Worker.Job;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
 /** A node's background work. Jobs that can block for long, or must not be kept waiting, have threads of their own. */
@@ -19,6 +21,8 @@ public final class Upkeep implements AutoCloseable {
     private static final long LEAST_FREE_BYTES = 1L << 30;
 
     private final List<Worker> workers;
+    /** Or a step of compaction could come between any two frees, and copy pieces that are about to be freed. */
+    private final Lock spaceTurn = new ReentrantLock(true);
 
     /** @param register keeps this node's record in the control state true, and says whether it had to change it */
     public Upkeep(Catalog catalog, Pieces pieces, DataPlane data, LocalLeases leases, RaftHost raft,
@@ -51,13 +55,12 @@ public final class Upkeep implements AutoCloseable {
                 new Worker("moves", pace.tick(), _ -> 0, new Job("Moving buckets", new Mover(catalog)::step)),
                 new Worker("space", pace.tick(), freeing::restAfter,
                         new Job("Reaping", new Reaper(catalog, data, leases, pieces.suspects(), pace)::step),
-                        new Job("Sweeping", sweeper::sweepSuspects),
-                        new Job("Sweeping deleted buckets", sweeper::sweepDeletedBuckets),
-                        new Job("The full sweep", sweeper::sweepSome)),
+                        new Job("Sweeping", inTurn(sweeper::sweepSuspects)),
+                        new Job("Sweeping deleted buckets", inTurn(sweeper::sweepDeletedBuckets)),
+                        new Job("The full sweep", inTurn(sweeper::sweepSome))),
                 new Worker("compaction", pace.tick(), compacting::restAfter,
-                        new Job("Compaction",
-                                () -> Steps.forEach(pieces.devices().open().values(),
-                                        device -> device.compactOnce(compacting::stepOf)))),
+                        new Job("Compaction", inTurn(() -> Steps.forEach(pieces.devices().open().values(),
+                                device -> device.compactOnce(compacting::stepOf))))),
                 new Worker("repair", pace.tick(), repairer.share()::restAfter,
                         new Job("Reporting damage", repairer::reportBadPieces),
                         new Job("Rescanning", new Rescanner(catalog, repairer.share())::step),
@@ -104,6 +107,17 @@ public final class Upkeep implements AutoCloseable {
     private static boolean isShortOfSpace(Devices devices) {
         return devices.usage().values().stream()
                 .anyMatch(usage -> usage.freeBytes() < Math.max(LEAST_FREE_BYTES, usage.usedBytes() / 9));
+    }
+
+    private BooleanSupplier inTurn(BooleanSupplier step) {
+        return () -> {
+            spaceTurn.lock();
+            try {
+                return step.getAsBoolean();
+            } finally {
+                spaceTurn.unlock();
+            }
+        };
     }
 
     private static Job routine(String name, Runnable step) {

@@ -44,6 +44,19 @@ class CompactionTest extends RigTest {
     }
 
     @Test
+    void aDeadFileThatSomeoneHasRemovedStopsNothing() throws IOException {
+        rig.open();
+        rig.write(35, 100_000).forEach(rig.device::free);
+        rig.device.compactOnce(whole -> whole / 8);
+        Files.delete(rig.files(Segments.DIRECTORY).stream().filter(file -> file.toString().endsWith(".dead"))
+                .findAny().orElseThrow());
+
+        rig.compact(8);
+
+        assertThat(rig.segmentFileBytes()).isZero();
+    }
+
+    @Test
     void onlyMostlyDeadSegmentsAreRewrittenAndARestartRemembersWhich() throws IOException {
         rig.open();
         List<Piece> pieces = rig.write(30, 100_000);
