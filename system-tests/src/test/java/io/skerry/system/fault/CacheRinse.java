@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** RocksDB's cache outlives a node in this process, and would hide what has happened to its tables. This empties it. */
 final class CacheRinse implements AutoCloseable {
     /** Together more than the cache holds. They are zeros, and take next to nothing on disk. */
-    private static final int ROWS = 640;
+    private static final int ROWS = 1280;
     private static final int ROW_BYTES = 256 << 10;
 
     private final Database zeros;
