@@ -198,7 +198,7 @@ final class Segments implements AutoCloseable {
 
     /** Gives back the space of abandoned segments. */
     void emptyAbandoned() throws IOException {
-        for (int number : abandoned) {
+        for (int number : abandoned()) {
             try (DiskFile file = disk.openForWriting(abandonedPath(number))) {
                 if (file.size() > 0) {
                     file.truncate(0);
@@ -212,7 +212,7 @@ final class Segments implements AutoCloseable {
 
     /** Gives back some of the space of abandoned segments, and says whether there was any. */
     boolean shortenAbandoned(long bytes) throws IOException {
-        for (int number : abandoned) {
+        for (int number : abandoned()) {
             try (DiskFile file = disk.openForWriting(abandonedPath(number))) {
                 long sizeBytes = file.size();
                 if (sizeBytes > 0) {
