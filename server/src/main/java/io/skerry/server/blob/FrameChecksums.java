@@ -1,10 +1,10 @@
 package io.skerry.server.blob;
 
+import io.skerry.server.codec.Crc;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /** The CRC32C of each frame of a piece, four big-endian bytes each. */
 final class FrameChecksums {
@@ -29,9 +29,7 @@ final class FrameChecksums {
     }
 
     static int crc(byte[] bytes, int length) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes, 0, length);
-        return (int) crc.getValue();
+        return (int) Crc.of(bytes, 0, length);
     }
 
     boolean matches(int frame, byte[] bytes, int length) {

@@ -1,16 +1,16 @@
 package io.skerry.server.kv;
 
+import io.skerry.server.codec.Crc;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One database's rows that are read again and again, on the heap, where they cost a twentieth of a call into RocksDB.
+ * One database's rows that are read again and again, on the heap, where they cost no call into RocksDB.
  *
  * <p>Writes are numbered. Before one is made, it stamps its number on the slots that its keys hash to. So a row that was
  * read under a stamp is right for every reader who sees that write, for as long as the stamp stands.
@@ -39,9 +39,7 @@ final class RowCache {
     }
 
     static int hashOf(byte[] key) {
-        CRC32C hash = new CRC32C();
-        hash.update(key, 0, key.length);
-        return (int) hash.getValue();
+        return (int) Crc.of(key, 0, key.length);
     }
 
     /** How many writes have ended. A snapshot that is taken afterwards sees at least those. */
