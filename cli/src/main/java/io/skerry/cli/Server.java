@@ -176,8 +176,7 @@ final class Server implements AutoCloseable {
         NfsGateway gateway;
         try {
             gateway = started(listen("--nfs-port", Objects.requireNonNullElse(options.nfsPort, NFS_PORT),
-                    address -> NfsGateway.start(address, node.fileHost(), Duration.ofSeconds(options.nfsLeaseSeconds),
-                            metrics.registry())));
+                    address -> NfsGateway.start(address, node.fileHost(), options.nfsLease, metrics.registry())));
         } catch (Failure e) {
             if (options.nfsPort != null || options.nfsPortmap) {
                 throw e;

@@ -22,8 +22,8 @@ import picocli.CommandLine.Option;
 
 /** The settings of {@code skerry server}. */
 final class ServerOptions {
-    private static final int SHORTEST_LEASE_SECONDS = 5;
-    private static final int LONGEST_LEASE_SECONDS = 3600;
+    private static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
+    private static final Duration LONGEST_LEASE = Duration.ofHours(1);
 
     @Option(names = "--data", paramLabel = "DIR", description = "Where metadata is stored, and data too unless there is a --device. Default: ./data.")
     Path data = Path.of("data");
@@ -73,8 +73,8 @@ final class ServerOptions {
     @Nullable
     Integer nfsPort;
 
-    @Option(names = "--nfs-lease", paramLabel = "SECONDS", description = "How long a silent NFSv4 client keeps its locks. Default: 60.")
-    int nfsLeaseSeconds = 60;
+    @Option(names = "--nfs-lease", paramLabel = "DURATION", description = "How long a silent NFSv4 client keeps its locks. Default: 1m.")
+    Duration nfsLease = Duration.ofMinutes(1);
 
     @Option(names = "--nfs-portmap", description = "Register with this machine's rpcbind, for showmount and for NFSv3 mounts that name no port.")
     boolean nfsPortmap;
@@ -135,9 +135,9 @@ final class ServerOptions {
         if (zone != null && !zone.matches("[\\w./:-]{1,64}")) {
             throw new Failure(Exit.USAGE, "--zone takes up to 64 letters, digits and _./:- such as rack-2");
         }
-        if (nfsLeaseSeconds < SHORTEST_LEASE_SECONDS || nfsLeaseSeconds > LONGEST_LEASE_SECONDS) {
-            throw new Failure(Exit.USAGE, "--nfs-lease takes " + SHORTEST_LEASE_SECONDS + " to " + LONGEST_LEASE_SECONDS
-                    + " seconds, not " + nfsLeaseSeconds);
+        if (nfsLease.compareTo(SHORTEST_LEASE) < 0 || nfsLease.compareTo(LONGEST_LEASE) > 0) {
+            throw new Failure(Exit.USAGE,
+                    "--nfs-lease takes " + SHORTEST_LEASE.toSeconds() + "s to " + LONGEST_LEASE.toHours() + "h");
         }
         s3Domains.stream().filter(domain -> !domain.matches("[\\w-]+(\\.[\\w-]+)*")).findAny().ifPresent(domain -> {
             throw new Failure(Exit.USAGE, "--s3-domain takes a name like s3.example.com, not '" + domain + "'");

@@ -77,7 +77,7 @@ class ChurnIT extends FuseTest {
 
     @Test
     void memoryStaysFlatAndSpaceComesBack() throws Exception {
-        nodes = cluster.newNodes(NODES, "--nfs-lease=5");
+        nodes = cluster.newNodes(NODES, "--nfs-lease=5s");
         nodes.forEach(node -> node.withJavaOptions(Footprint.MEASURED, Footprint.LEAKS_TRACKED));
         int groups = cluster.form(nodes).groups().size();
         try (Skerry root = SdkChurner.connect(nodes.getFirst(), ROOT)) {

@@ -152,7 +152,7 @@ class OverloadIT extends ClusterTest {
     }
 
     private void prepare() throws Exception {
-        nodes = cluster.newNodes(Integer.getInteger("nodes", 3), "--nfs-lease=3600");
+        nodes = cluster.newNodes(Integer.getInteger("nodes", 3), "--nfs-lease=1h");
         nodes.forEach(each -> each.withJavaOptions(Footprint.MEASURED));
         cluster.form(nodes);
         try (Skerry root = SdkChurner.connect(nodes.getFirst(), ROOT)) {

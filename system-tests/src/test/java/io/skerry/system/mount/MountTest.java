@@ -57,7 +57,7 @@ abstract class MountTest extends ClusterTest {
         shared = Files.createDirectory(user.path("shared"));
         guest = new Guest(client, shared, logs);
         List<Member> nodes = cluster.newNodes(nodeCount, flags);
-        nodes.forEach(node -> node.with("--nfs-lease=" + LEASE.toSeconds()));
+        nodes.forEach(node -> node.with("--nfs-lease=" + LEASE.toSeconds() + "s"));
         cluster.form(nodes);
         try (S3Client s3 = nodes.getFirst().s3()) {
             s3.createBucket(create -> create.bucket(BUCKET));

@@ -175,7 +175,8 @@ class CommandsIT extends SandboxedTest {
             frobnicate                           | frobnicate
             bucket                               | subcommand
             status --endpoint nonsense           | HOST:PORT
-            server --nfs-lease 0                 | 5 to 3600 seconds
+            server --nfs-lease 4s                | 5s to 1h
+            server --nfs-lease 61m               | 5s to 1h
             server --s3-port 65536               | not a port
             server --durability never            | --durability
             server --join nonsense               | HOST:PORT
