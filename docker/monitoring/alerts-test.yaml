@@ -20,7 +20,7 @@ tests:
   - name: repair is stalled only while no node mends anything
     interval: 1m
     input_series:
-      - {series: 'skerry_repair_queued_chunks{job="skerry", instance="a"}', values: 9+0x120}
+      - {series: 'skerry_cluster_repair_queued_chunks{job="skerry", instance="a"}', values: 9+0x120}
       - {series: 'skerry_repair_chunks_total{job="skerry", instance="a"}', values: 0+0x120}
       - {series: 'skerry_repair_chunks_total{job="skerry", instance="b"}', values: 0+1x40 40+0x80}
     alert_rule_test:

@@ -39,18 +39,18 @@ groups:
         annotations:
           summary: "{{ $labels.device }} on {{ $labels.instance }} has {{ $value | humanizePercentage }} left."
       - alert: SkerryRepairStalled
-        expr: max by (job) (skerry_repair_queued_chunks) > 0 and sum by (job) (increase(skerry_repair_chunks_total[30m])) == 0
+        expr: max by (job) (skerry_cluster_repair_queued_chunks) > 0 and sum by (job) (increase(skerry_repair_chunks_total[30m])) == 0
         for: 30m
         labels: {severity: warning}
         annotations:
           summary: "{{ $value }} chunks wait for a repair that makes no progress."
       - alert: SkerryDamageFound
-        expr: sum by (job) (increase(skerry_scrub_damaged_total[6h])) > 0
+        expr: sum by (job) (increase(skerry_scrub_damaged_pieces_total[6h])) > 0
         labels: {severity: warning}
         annotations:
           summary: "A scrub has found damaged pieces."
       - alert: SkerryScrubOverdue
-        expr: time() - max by (job) (skerry_scrub_started_seconds) > 21 * 86400
+        expr: time() - max by (job) (skerry_cluster_scrub_started_timestamp_seconds) > 21 * 86400
         for: 1h
         labels: {severity: warning}
         annotations:
@@ -79,7 +79,7 @@ groups:
         annotations:
           summary: "The cluster has not been healthy for six hours."
       - alert: SkerryCertificateExpiring
-        expr: skerry_tls_expiry_seconds - time() < 7 * 86400
+        expr: skerry_tls_expiry_timestamp_seconds - time() < 7 * 86400
         for: 1h
         labels: {severity: warning}
         annotations:

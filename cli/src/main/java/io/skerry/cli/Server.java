@@ -140,7 +140,8 @@ final class Server implements AutoCloseable {
     private void watch(@Nullable Certified tls, MeterRegistry registry) {
         Gauge.builder("skerry.node.ready", () -> ready() ? 1 : 0).register(registry);
         if (tls != null) {
-            Gauge.builder("skerry.tls.expiry.seconds", () -> tls.expiry().getEpochSecond()).register(registry);
+            Gauge.builder("skerry.tls.expiry.timestamp.seconds", () -> tls.expiry().getEpochSecond())
+                    .register(registry);
             Gauge.builder("skerry.tls.stale", () -> tls.isStale() ? 1 : 0).register(registry);
         }
     }

@@ -50,10 +50,12 @@ final class ClusterMetrics implements AutoCloseable {
                 status -> status.groups().stream().filter(group -> group.survives() < 0).count());
         gauge("skerry.cluster.data.survives",
                 status -> status.buckets().stream().mapToDouble(BucketStatus::dataSurvives).min().orElse(Double.NaN));
-        gauge("skerry.repair.queued.chunks",
+        gauge("skerry.cluster.repair.queued.chunks",
                 status -> status.buckets().stream().mapToLong(BucketStatus::repairsQueued).sum());
-        gauge("skerry.scrub.progress", status -> status.scrub().finished() ? 1 : status.scrub().progress());
-        gauge("skerry.scrub.started.seconds", status -> status.scrub().started().getEpochSecond());
+        gauge("skerry.cluster.scrub.progress.ratio",
+                status -> status.scrub().finished() ? 1 : status.scrub().progress());
+        gauge("skerry.cluster.scrub.started.timestamp.seconds",
+                status -> status.scrub().started().getEpochSecond());
     }
 
     @Override

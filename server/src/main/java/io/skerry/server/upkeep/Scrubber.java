@@ -36,7 +36,7 @@ final class Scrubber {
         this.store = store;
         this.share = share;
         this.checked = metrics.counter("skerry.scrub.bytes");
-        this.damaged = metrics.counter("skerry.scrub.damaged");
+        this.damaged = metrics.counter("skerry.scrub.damaged.pieces");
         this.agenda = new Agenda<>(catalog, () -> true);
     }
 

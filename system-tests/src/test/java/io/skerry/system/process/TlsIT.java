@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class TlsIT extends SandboxedTest {
     /** What only a node with a certificate has. */
-    static final List<String> METRICS = List.of("skerry_tls_expiry_seconds", "skerry_tls_stale");
+    static final List<String> METRICS = List.of("skerry_tls_expiry_timestamp_seconds", "skerry_tls_stale");
 
     @Test
     void everyPortSpeaksTlsAndFollowsTheFiles() throws Exception {
