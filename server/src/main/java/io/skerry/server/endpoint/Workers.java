@@ -3,23 +3,22 @@ package io.skerry.server.endpoint;
 import io.skerry.api.Refusal;
 import io.skerry.api.StoreException;
 import io.skerry.api.internal.FairShares;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs a bounded number of blocking tasks, each on a virtual thread, which is never interrupted. */
 final class Workers {
-    private static final int DRAIN_SECONDS = 10;
+    private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final String name;
     private final int limit;
-    private final Semaphore free;
     private final FairShares<String> shares;
     private volatile boolean draining;
 
     Workers(String name, int limit) {
         this.name = name;
         this.limit = limit;
-        free = new Semaphore(limit);
         shares = new FairShares<>(limit);
     }
 
@@ -37,7 +36,7 @@ final class Workers {
             throw new StoreException(Refusal.BUSY,
                     "The node is already running " + limit + " calls, or this key's share of them");
         }
-        if (!free.tryAcquire()) { // only a drain takes them without a share
+        if (draining) { // it began meanwhile, and may not have counted this one
             shares.giveBack(accessKey, 1);
             throw stopping();
         }
@@ -45,20 +44,17 @@ final class Workers {
             try {
                 task.run();
             } finally {
-                free.release();
                 shares.giveBack(accessKey, 1);
             }
         });
     }
 
+    /** Refuses new tasks, and waits some seconds for those that are running. */
     void drain() {
         draining = true;
-        try {
-            if (free.tryAcquire(limit, DRAIN_SECONDS, TimeUnit.SECONDS)) {
-                free.release(limit);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        long endNanos = System.nanoTime() + DRAIN_NANOS;
+        while (shares.used() > 0 && System.nanoTime() - endNanos < 0 && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(POLL_NANOS);
         }
     }
 
