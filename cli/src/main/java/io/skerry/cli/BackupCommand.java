@@ -54,14 +54,14 @@ final class BackupCommand extends RepositoryCommand {
         }
         print(json
                 ? Json.list(files, BackupCommand::entryOf)
-                : Text.table(List.of("BACKUP", "BEGUN", "CLUSTER"), files.stream().map(file -> List.of(file.name(),
+                : Text.table(List.of("BACKUP", "STARTED", "CLUSTER"), files.stream().map(file -> List.of(file.name(),
                         file.begun().truncatedTo(ChronoUnit.SECONDS).toString(), file.clusterId()))));
     }
 
     private static JsonObject entryOf(ManifestFile file) {
         JsonObject json = new JsonObject();
         json.addProperty("backup", file.name());
-        json.addProperty("begun", file.begun().toString());
+        json.addProperty("started", file.begun().toString());
         json.addProperty("clusterId", file.clusterId());
         return json;
     }

@@ -213,11 +213,10 @@ final class Json {
     }
 
     private static JsonElement bucketStatus(BucketStatus bucket) {
-        JsonObject json = new JsonObject();
+        JsonObject json = settings(bucket.settings());
         json.addProperty("name", bucket.name());
-        json.add("settings", settings(bucket.settings()));
         json.addProperty("shard", bucket.shard());
-        json.addProperty("movingTo", bucket.movingTo());
+        json.addProperty("movingTo", bucket.movingTo() == 0 ? null : bucket.movingTo());
         json.addProperty("survives", bucket.survives());
         json.addProperty("dataSurvives", bucket.dataSurvives());
         json.addProperty("metadataSurvives", bucket.metadataSurvives());

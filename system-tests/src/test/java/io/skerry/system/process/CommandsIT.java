@@ -82,8 +82,8 @@ class CommandsIT extends SandboxedTest {
         JsonObject status = user.skerry("status", "--json").json().getAsJsonObject();
         assertThat(status.keySet())
                 .containsExactly("healthy", "clusterId", "nodes", "groups", "buckets", "scrub", "problems");
-        assertThat(status.getAsJsonArray("buckets").get(0).getAsJsonObject().get("settings"))
-                .hasToString("{\"dedup\":false,\"protection\":\"copies:2\",\"deviceClass\":\"fast\"}");
+        assertThat(status.getAsJsonArray("buckets").get(0).toString()).contains("\"movingTo\":null",
+                "\"dedup\":false,\"protection\":\"copies:2\",\"deviceClass\":\"fast\"");
         assertThat(status.getAsJsonArray("nodes").get(0).getAsJsonObject().getAsJsonArray("devices"))
                 .map(device -> device.getAsJsonObject().get("path").getAsString())
                 .containsExactlyInAnyOrder(user.path("ssd").toString(), user.path("hdd").toString());
