@@ -3,12 +3,12 @@ package io.skerry.benchmarks.experiment;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skerry.benchmarks.server.Scratch;
+import io.skerry.benchmarks.server.Site;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that measures a node of its own, in a folder that is gone afterwards. */
@@ -16,16 +16,9 @@ import picocli.CommandLine.Option;
 abstract class Experiment implements Callable<Integer> {
     /** As in the matrix. */
     static final int IN_FLIGHT = 16;
-    private static final Path CHECKOUT = Path.of(System.getProperty("checkout", "."));
 
-    @Option(names = "--out", paramLabel = "DIR", description = "For a copy of the table.")
-    Path out = CHECKOUT.resolve("jmh-benchmarks/target/matrix");
-
-    @Option(names = "--dir", paramLabel = "DIR", description = "A folder on the disk to measure.")
-    Path dir = Path.of(System.getProperty("java.io.tmpdir"));
-
-    @Option(names = "--launcher", paramLabel = "FILE", description = "The skerry command that runs the node.")
-    Path launcher = CHECKOUT.resolve("bin/skerry");
+    @Mixin
+    Site site = new Site();
 
     @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this.")
     boolean help;
@@ -43,7 +36,7 @@ abstract class Experiment implements Callable<Integer> {
             System.err.println(e.getMessage());
             return CommandLine.ExitCode.USAGE;
         }
-        try (Scratch scratch = new Scratch(dir)) {
+        try (Scratch scratch = new Scratch(site.dir)) {
             try {
                 run(scratch);
                 return CommandLine.ExitCode.OK;
@@ -61,9 +54,5 @@ abstract class Experiment implements Callable<Integer> {
         if (!holds) {
             throw new IllegalArgumentException(rule);
         }
-    }
-
-    static Duration seconds(double seconds) {
-        return Duration.ofNanos(Math.round(seconds * 1e9));
     }
 }

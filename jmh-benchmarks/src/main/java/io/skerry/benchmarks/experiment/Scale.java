@@ -1,5 +1,6 @@
 package io.skerry.benchmarks.experiment;
 
+import static io.skerry.benchmarks.load.Schedule.seconds;
 import static io.skerry.benchmarks.matrix.Results.number;
 
 import io.skerry.api.BucketSettings;
@@ -74,9 +75,9 @@ public final class Scale extends Experiment {
 
     @Override
     void run(Scratch scratch) throws IOException {
-        SkerryCluster node = new SkerryCluster(launcher, scratch);
+        SkerryCluster node = new SkerryCluster(site.launcher, scratch);
         Population population = new Population(node);
-        Table table = new Table(out, "scale.md", "Objects", COLUMNS.stream().map(Column::head).toList());
+        Table table = new Table(site.out, "scale.md", "Objects", COLUMNS.stream().map(Column::head).toList());
         List<Row> rows = new ArrayList<>();
         for (long size : sizes) {
             Row row = measureAt(size, population, node);

@@ -1,5 +1,6 @@
 package io.skerry.benchmarks.experiment;
 
+import static io.skerry.benchmarks.load.Schedule.seconds;
 import static io.skerry.benchmarks.matrix.Results.number;
 
 import io.skerry.api.BucketSettings;
@@ -63,7 +64,7 @@ public final class Tails extends Experiment {
 
     @Override
     void run(Scratch scratch) throws IOException {
-        SkerryCluster node = new SkerryCluster(launcher, scratch, "--device=fast=" + scratch.path("fast"),
+        SkerryCluster node = new SkerryCluster(site.launcher, scratch, "--device=fast=" + scratch.path("fast"),
                 "--device=bulk=" + scratch.path("bulk"));
         node.growTo(1);
         long objects = ((long) workMib << 20) / OBJECT_BYTES;
@@ -74,7 +75,7 @@ public final class Tails extends Experiment {
         load.run(Shape.MIXED, Schedule.closedLoop(seconds(warmUpSeconds)));
         double fullRate = load.run(Shape.MIXED, Schedule.closedLoop(seconds(warmUpSeconds / 3))).perSecond();
         Foreground foreground = new Foreground(load, node, fullRate / 2);
-        Table table = new Table(out, "tails.md", "Beside", Stream.concat(
+        Table table = new Table(site.out, "tails.md", "Beside", Stream.concat(
                 Stream.of("Seconds", "op/s", "p50 ms", "p99 ms", "p99.9 ms", "p99 to quiet", "Median second's p99 ms",
                         "To quiet"),
                 Stream.of(Work.values()).map(work -> work + " MiB/s")).toList());

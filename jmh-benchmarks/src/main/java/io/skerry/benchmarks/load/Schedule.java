@@ -33,6 +33,10 @@ public final class Schedule {
         this.perSecond = perSecond;
     }
 
+    public static Duration seconds(double seconds) {
+        return Duration.ofNanos(Math.round(seconds * 1e9));
+    }
+
     /** Each worker starts an operation when its last has ended. So a stall delays only those in flight. */
     public static Schedule closedLoop(Duration length) {
         return fixedRate(length, Double.POSITIVE_INFINITY);

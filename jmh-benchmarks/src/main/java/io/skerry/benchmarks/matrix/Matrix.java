@@ -6,6 +6,7 @@ import io.skerry.benchmarks.load.Figures;
 import io.skerry.benchmarks.server.Peers;
 import io.skerry.benchmarks.server.Programs;
 import io.skerry.benchmarks.server.Scratch;
+import io.skerry.benchmarks.server.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +23,8 @@ public final class Matrix {
 
     public Matrix(MatrixOptions options) throws IOException {
         this.options = options;
-        this.peers = new Peers(options.checkout.resolve("tools"), options.port);
-        this.profiler = options.profiles.isEmpty() ? null : new Profiler(options.out);
+        this.peers = new Peers(Site.CHECKOUT.resolve("tools"), options.port);
+        this.profiler = options.profiles.isEmpty() ? null : new Profiler(options.site.out);
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -45,7 +46,7 @@ public final class Matrix {
 
     /** Writes its files after each cell, so that a run that is cut short leaves what it has. */
     public Results run() throws IOException {
-        Path out = Files.createDirectories(options.out);
+        Path out = Files.createDirectories(options.site.out);
         List<Result> all = new ArrayList<>();
         for (Cell cell : options.cells()) {
             all.addAll(inTurns(cell));
@@ -68,7 +69,7 @@ public final class Matrix {
 
     private Result withRound(Result earlier, boolean last) {
         String title = earlier.cell().name() + " on " + earlier.server();
-        try (Scratch scratch = new Scratch(options.dir)) {
+        try (Scratch scratch = new Scratch(options.site.dir)) {
             try {
                 Result result = measure(earlier, last, scratch);
                 System.err.println(title + ": " + Results.number(result.rounds().getLast().perSecond(), 0) + " op/s");
@@ -86,10 +87,10 @@ public final class Matrix {
 
     private Result measure(Result earlier, boolean last, Scratch scratch) throws IOException {
         // Or this server would pay for the writes, the deletes and the garbage of the one before.
-        Programs.run("sync", "--file-system", options.dir);
+        Programs.run("sync", "--file-system", options.site.dir);
         System.gc();
         Cell cell = earlier.cell();
-        Target target = Target.start(earlier.server(), cell, options.launcher, peers, scratch);
+        Target target = Target.start(earlier.server(), cell, options.site.launcher, peers, scratch);
         Trial trial = scratch.own(new Trial(cell, target));
         Figures figures = trial.measure(options.warmUp(cell, earlier.server()), options.duration(), options.rate);
         Result result = earlier.with(figures, target.driver().counts());

@@ -1,14 +1,17 @@
 package io.skerry.benchmarks.matrix;
 
+import static io.skerry.benchmarks.load.Schedule.seconds;
 import static java.util.Objects.requireNonNullElse;
 
 import io.skerry.benchmarks.load.Shape;
+import io.skerry.benchmarks.server.Site;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What to measure, and for how long. */
@@ -61,14 +64,8 @@ public final class MatrixOptions {
     @Option(names = "--profile", arity = "1..*", paramLabel = "EVENT", description = "Of ${COMPLETION-CANDIDATES}: draw flame graphs of Skerry, after its last round.")
     List<Profiler.Event> profiles = List.of();
 
-    @Option(names = "--out", paramLabel = "DIR", description = "For matrix.json, charts and flame graphs. Default: ${DEFAULT-VALUE}.")
-    Path out;
-
-    @Option(names = "--dir", paramLabel = "DIR", description = "A folder on the disk to measure. Default: ${DEFAULT-VALUE}.")
-    Path dir = Path.of(System.getProperty("java.io.tmpdir"));
-
-    @Option(names = "--launcher", paramLabel = "FILE", description = "The skerry command that runs nodes and mounts. Default: this checkout's.")
-    Path launcher;
+    @Mixin
+    Site site = new Site();
 
     @Option(names = "--port", paramLabel = "PORT", description = "The first free loopback port. Each start of a peer takes 8. Default: ${DEFAULT-VALUE}.")
     int port = 21_000;
@@ -76,12 +73,7 @@ public final class MatrixOptions {
     @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this.")
     boolean help;
 
-    final Path checkout = Path.of(System.getProperty("checkout", "."));
-
-    MatrixOptions() {
-        out = checkout.resolve("jmh-benchmarks/target/matrix");
-        launcher = checkout.resolve("bin/skerry");
-    }
+    MatrixOptions() {}
 
     /** One short round of puts and gets, unless the arguments say otherwise. */
     public static MatrixOptions brief(Path out, String... arguments) {
@@ -89,7 +81,7 @@ public final class MatrixOptions {
         options.shapes = List.of(Shape.PUT, Shape.GET);
         options.durationSeconds = 4;
         options.rounds = 1;
-        options.out = out;
+        options.site.out = out;
         options.parse(arguments);
         return options;
     }
@@ -133,9 +125,5 @@ public final class MatrixOptions {
         boolean large = size >= LARGE_BYTES;
         return new Cell(protocol, shape, size, requireNonNullElse(inFlight, large ? 4 : 16), protocol.nodes(nodes),
                 requireNonNullElse(objects, large ? 64L : 256L));
-    }
-
-    private static Duration seconds(double seconds) {
-        return Duration.ofNanos(Math.round(seconds * 1e9));
     }
 }
