@@ -22,7 +22,7 @@ answered by one line: "ok" and its results, or "error" and why, with tabs betwee
   hold                     lets operations wait after an armed cut, until "cut" fails them
   await MILLIS             waits for a cut, and gives the operation at which it struck, if it has
   on SEED                  restores the power, and gives the fate of all that was pending
-    resume                   ends a cut as if only the processes had died: all that was pending still is
+  resume                   ends a cut as if only the processes had died: all that was pending still is
   sync                     makes everything durable
   fail N OPS PATTERN       fails the next N such operations with EIO
   refuse N OPS PATTERN     fails them with ENOSPC
