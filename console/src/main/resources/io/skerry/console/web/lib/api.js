@@ -5,7 +5,7 @@
 export const OWN_HEADER = "x-skerry-console";
 const READ_MILLIS = 30_000;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {number} status the HTTP status, or 0 if no answer came */
   constructor(status, message = "This node does not answer") {
     super(message);

@@ -6,12 +6,16 @@ import { badge, button, heading, named, spaceMeter, table } from "../lib/parts.j
 
 /** @param {import("../app.js").View} view */
 export async function nodes({ session, live, reloadIf }) {
-  const load = async () => (await get("status")).nodes.filter(node => node.state !== "removed")
+  const load = async () => membersOf(await get("status"))
     .sort((one, other) => one.up - other.up || one.address.localeCompare(other.address));
   return [
     heading("Nodes", "The members of the cluster, and their devices."),
     await live(load, members => members.map(node => card(node, session.root && controls(node, reloadIf)))),
   ];
+}
+
+export function membersOf(status) {
+  return status.nodes.filter(node => node.state !== "removed");
 }
 
 function card(node, buttons) {

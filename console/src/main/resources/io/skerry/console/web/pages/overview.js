@@ -5,6 +5,7 @@ import { count, duration, number, percent, size, sum, time } from "../lib/format
 import { icon } from "../lib/icons.js";
 import { button, heading, meter, spaceMeter } from "../lib/parts.js";
 import { survivesOf } from "./buckets.js";
+import { membersOf } from "./nodes.js";
 
 const PROBLEMS_SHOWN = 5;
 
@@ -45,10 +46,6 @@ export async function overview({ session, live, reloadIf }) {
       ],
       h("div.columns.wide", repair(status), scrub(status.scrub, startScrub)),
     ])];
-}
-
-function membersOf(status) {
-  return status.nodes.filter(node => node.state !== "removed");
 }
 
 function leastSurvives({ buckets, groups }) {
