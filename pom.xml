@@ -257,6 +257,8 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- The long tests mostly wait for disks, elections and epochs. -->
           <forkCount>2</forkCount>
+          <!-- This order ends with short classes, so that neither fork waits long for the other. -->
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>

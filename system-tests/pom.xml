@@ -84,6 +84,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <groups>${system.tests}</groups>
+          <!-- This order ends with short classes, and has the clusters run beside each other. -->
+          <runOrder>reversealphabetical</runOrder>
           <!-- The JVM takes the encoding of file names from the locale, and the tests' names are not all ASCII. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -103,4 +105,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Makes this module wait for the benchmarks, so that it takes no core from them. -->
+    <profile>
+      <id>bench</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.skerry</groupId>
+          <artifactId>skerry-jmh-benchmarks</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
