@@ -1,17 +1,13 @@
 package io.skerry.system.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.google.gson.JsonObject;
 import io.skerry.system.process.Child;
 import io.skerry.system.process.S3load;
 import io.skerry.system.process.Sandbox;
-import io.skerry.system.process.SandboxedTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The objects that a bucket has acknowledged, written by {@code s3load} through every node that runs. */
@@ -19,14 +15,14 @@ final class Ledger {
     private final Sandbox user;
     private final Cluster cluster;
     private final String bucket;
-    private final String s3load;
+    private final S3load s3load;
     private final Path file;
 
     Ledger(Sandbox user, Cluster cluster, String bucket) throws IOException, InterruptedException {
         this.user = user;
         this.cluster = cluster;
         this.bucket = bucket;
-        s3load = S3load.program(user);
+        s3load = new S3load(user, bucket);
         file = Files.createFile(user.path("ledger-" + bucket));
     }
 
@@ -38,8 +34,8 @@ final class Ledger {
     /** Writes at least so many objects. */
     void fill(int count, String size, int connections) throws Exception {
         long seconds = Cluster.PATIENCE.toSeconds() + count / 100;
-        JsonObject report = start("ledger", file, "-size=" + size, "-c=" + connections, "-count=" + count,
-                "-duration=" + seconds + "s").await().json().getAsJsonObject();
+        JsonObject report = s3load.startWriting(urlsOf(cluster.running()), file, "-size=" + size, "-c=" + connections,
+                "-count=" + count, "-duration=" + seconds + "s").await().json().getAsJsonObject();
         Journal.note("filled %s with objects of %s: %s", bucket, size, report);
     }
 
@@ -49,7 +45,7 @@ final class Ledger {
     }
 
     void during(String what, List<Member> through, List<String> flags, Step step) throws Exception {
-        Child writer = start(through, "ledger", file,
+        Child writer = s3load.startWriting(urlsOf(through), file,
                 Stream.concat(Stream.of("-duration=1h"), flags.stream()).toArray(String[]::new));
         awaitWrites();
         Journal.note("under load: %s", what);
@@ -69,10 +65,7 @@ final class Ledger {
 
     /** Reads back every byte that has been acknowledged so far. */
     void audit() throws Exception {
-        List<String> entries = entries();
-        Path snapshot = Files.write(user.path("audit"), entries);
-        JsonObject report = start("audit", snapshot, "-c=8").await().json().getAsJsonObject();
-        assertThat(report.get("keys").getAsInt()).isEqualTo(entries.size());
+        JsonObject report = s3load.audit(urlsOf(cluster.running()), Files.write(user.path("audit"), entries()));
         Journal.note("audited %s through %s: %s", bucket, cluster.running(), report);
     }
 
@@ -87,14 +80,7 @@ final class Ledger {
         return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
     }
 
-    private Child start(String shape, Path ledger, String... more) throws IOException {
-        return start(cluster.running(), shape, ledger, more);
-    }
-
-    private Child start(List<Member> through, String shape, Path ledger, String... more) throws IOException {
-        String endpoints = through.stream().map(Member::s3Url).collect(Collectors.joining(","));
-        return user.start(s3load, Stream.concat(Stream.of("-endpoint=" + endpoints,
-                "-access=" + SandboxedTest.ROOT.accessKey(), "-secret=" + SandboxedTest.ROOT.secretKey(),
-                "-bucket=" + bucket, "-shape=" + shape, "-ledger=" + ledger), Stream.of(more)).toArray(String[]::new));
+    private static List<String> urlsOf(List<Member> nodes) {
+        return nodes.stream().map(Member::s3Url).toList();
     }
 }

@@ -2,15 +2,12 @@ package io.skerry.system.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonObject;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,15 +25,15 @@ class CrashIT extends SandboxedTest {
     @Timeout(value = 2, unit = TimeUnit.HOURS)
     void nothingAcknowledgedIsLost() throws Exception {
         Random random = seeded();
-        String s3load = S3load.program(user);
+        S3load s3load = new S3load(user, "crashed");
         int kills = Integer.getInteger("kills", 9);
         Path all = Files.createFile(user.path("all"));
         RunningNode node = user.withKey(ROOT).server();
         for (int round = 0; round < kills; round++) {
             Load load = LOADS.get(round % LOADS.size());
             Path ledger = Files.createFile(user.path("ledger-" + round));
-            Child writer = start(s3load, node, "ledger", ledger, "-size=" + load.size(), "-c=" + load.connections(),
-                    "-duration=2m");
+            Child writer = s3load.startWriting(List.of(node.s3Url()), ledger, "-size=" + load.size(),
+                    "-c=" + load.connections(), "-duration=2m");
             int puts = 1 + random.nextInt(load.mostPuts());
             while (Files.readAllLines(ledger).size() < puts) {
                 assertThat(writer.process().waitFor(10, TimeUnit.MILLISECONDS)).as("the load ended early").isFalse();
@@ -52,21 +49,9 @@ class CrashIT extends SandboxedTest {
             }
             node = user.withKey(ROOT).server();
             writer.kill(); // only now, so that it has recorded the very last acknowledgements
-            audit(s3load, node, ledger);
+            s3load.audit(List.of(node.s3Url()), ledger);
             Files.write(all, Files.readAllBytes(ledger), StandardOpenOption.APPEND);
         }
-        System.out.println(kills + " kills: " + audit(s3load, node, all));
-    }
-
-    private JsonObject audit(String s3load, RunningNode node, Path ledger) throws Exception {
-        JsonObject report = start(s3load, node, "audit", ledger, "-c=8").await().json().getAsJsonObject();
-        assertThat(report.get("keys").getAsInt()).isEqualTo(Files.readAllLines(ledger).size());
-        return report;
-    }
-
-    private Child start(String s3load, RunningNode node, String shape, Path ledger, String... more) throws IOException {
-        return user.start(s3load, Stream.concat(Stream.of("-endpoint=" + node.s3Url(), "-access=" + ROOT.accessKey(),
-                "-secret=" + ROOT.secretKey(), "-shape=" + shape, "-ledger=" + ledger), Stream.of(more))
-                .toArray(String[]::new));
+        System.out.println(kills + " kills: " + s3load.audit(List.of(node.s3Url()), all));
     }
 }
