@@ -13,6 +13,7 @@ import io.skerry.api.Protection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -76,9 +77,10 @@ class OperationsIT extends ClusterTest {
         try (S3Client s3 = cluster.running().getLast().s3()) {
             IntStream.range(1, 6).forEach(number -> s3.createBucket(request -> request.bucket("idle-" + number)));
         }
-        ClusterStatus status = cluster.awaitHealthy();
-        assertThat(status.buckets()).hasSize(6).map(bucket -> leaderOf(status, bucket.name()))
-                .hasSameElementsAs(status.nodes().stream().map(NodeStatus::id).toList());
+        cluster.awaitStatus("each node leads some of six buckets", status -> status.healthy()
+                && status.buckets().size() == 6
+                && status.buckets().stream().map(bucket -> leaderOf(status, bucket.name())).collect(Collectors.toSet())
+                        .equals(status.nodes().stream().map(NodeStatus::id).collect(Collectors.toSet())));
     }
 
     private void addANode() throws Exception {
@@ -90,7 +92,9 @@ class OperationsIT extends ClusterTest {
         long taken = added.in(status).usedBytes() - (ledger.bytes() - largeBytes);
         Journal.note("%s took %d%% of what was there before it", added, 100 * taken / largeBytes);
         assertThat(taken).isGreaterThan(largeBytes / 2);
-        assertThat(status.groups()).map(GroupStatus::leader).contains(added.in(status).id());
+        String id = added.in(status).id();
+        cluster.awaitStatus(added + " leads a group",
+                later -> later.groups().stream().anyMatch(group -> id.equals(group.leader())));
     }
 
     private void drainAndRemove(Member node) throws Exception {
