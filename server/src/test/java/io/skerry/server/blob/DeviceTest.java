@@ -1,5 +1,6 @@
 package io.skerry.server.blob;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,7 +34,7 @@ class DeviceTest extends RigTest {
                 .mapToObj(rig::write).toList();
         rig.assertReadable(pieces);
         rig.device.close();
-        Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(1));
+        assertRefused(Refusal.UNAVAILABLE, () -> rig.write(1));
 
         assertThat(rig.open().id()).isEqualTo(id);
         rig.assertReadable(pieces);
@@ -113,12 +114,12 @@ class DeviceTest extends RigTest {
         rig.open();
         Piece before = rig.write(1000);
         rig.disk.failNextSync();
-        Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(1000));
+        assertRefused(Refusal.UNAVAILABLE, () -> rig.write(1000));
         long syncs = rig.disk.syncs();
 
-        Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(1000));
-        Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.device.checkRoom(1));
-        Rig.assertRefused(Refusal.UNAVAILABLE, rig.device::sync);
+        assertRefused(Refusal.UNAVAILABLE, () -> rig.write(1000));
+        assertRefused(Refusal.UNAVAILABLE, () -> rig.device.checkRoom(1));
+        assertRefused(Refusal.UNAVAILABLE, rig.device::sync);
         rig.assertReadable(List.of(before));
         assertThat(rig.device.problems()).singleElement().asString().contains("out of service", "Input/output error");
         rig.device.close();
@@ -131,7 +132,7 @@ class DeviceTest extends RigTest {
         Piece before = rig.write(700_000);
         rig.disk.failCreates("Too many open files");
         for (int tries = 0; tries < 5; tries++) {
-            Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(700_000));
+            assertRefused(Refusal.UNAVAILABLE, () -> rig.write(700_000));
         }
         rig.disk.failCreates(null);
         rig.assertReadable(List.of(before, rig.write(700_000)));
@@ -139,7 +140,7 @@ class DeviceTest extends RigTest {
         rig.disk.failCreates("Input/output error");
         for (int tries = 0; tries < 3; tries++) {
             assertThat(rig.device.isInService()).isTrue();
-            Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(700_000));
+            assertRefused(Refusal.UNAVAILABLE, () -> rig.write(700_000));
         }
         assertThat(rig.device.isInService()).isFalse();
     }
@@ -148,7 +149,7 @@ class DeviceTest extends RigTest {
     void whatAFailedSyncLeftInThePageCacheIsDurableOnceAdopted() throws IOException {
         rig.open();
         rig.disk.failNextSync();
-        Rig.assertRefused(Refusal.UNAVAILABLE, () -> rig.write(5000));
+        assertRefused(Refusal.UNAVAILABLE, () -> rig.write(5000));
         rig.device.close();
         List<Piece> adopted = rig.open().list(null, 9);
 

@@ -1,5 +1,6 @@
 package io.skerry.server.blob;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.Refusal;
@@ -21,7 +22,7 @@ class FullDiskTest extends RigTest {
 
         assertThat(rig.device.usedBytes()).isBetween((3L << 20) - 110_000, 3L << 20);
         assertThat(rig.device.freeBytes()).isLessThan(110_000);
-        Rig.assertRefused(Refusal.OUT_OF_SPACE, () -> rig.device.checkRoom(110_000));
+        assertRefused(Refusal.OUT_OF_SPACE, () -> rig.device.checkRoom(110_000));
 
         // No segment dies whole, so only copying into the reserve can help.
         List<Piece> kept = IntStream.range(0, pieces.size() / 4).mapToObj(i -> pieces.get(4 * i)).toList();
@@ -116,7 +117,7 @@ class FullDiskTest extends RigTest {
 
     private List<Piece> fill() {
         List<Piece> written = new ArrayList<>();
-        Rig.assertRefused(Refusal.OUT_OF_SPACE, () -> {
+        assertRefused(Refusal.OUT_OF_SPACE, () -> {
             while (written.size() < 1000) {
                 written.add(rig.write(100_000));
             }

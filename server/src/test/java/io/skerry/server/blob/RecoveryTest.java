@@ -1,5 +1,6 @@
 package io.skerry.server.blob;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -170,7 +171,7 @@ class RecoveryTest extends RigTest {
         Path table = rig.files("index").stream().filter(file -> file.toString().endsWith(".sst")).findAny().get();
         FaultyDisk.flipBit(table, Files.size(table) / 3);
         rig.open();
-        Rig.assertRefused(Refusal.DAMAGED, rig::list);
+        assertRefused(Refusal.DAMAGED, rig::list);
         assertThat(rig.device.problems()).singleElement().asString().contains("damaged index");
         assertThat(rig.device.needsReopening()).isTrue();
 

@@ -1,12 +1,11 @@
 package io.skerry.server.blob;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.skerry.api.Refusal;
-import io.skerry.api.StoreException;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.FaultyDisk;
 import java.io.IOException;
@@ -39,12 +38,6 @@ final class Rig implements AutoCloseable {
         this.dir = dir;
         this.random = new Random(seed);
         this.disk = new FaultyDisk(random.nextLong());
-    }
-
-    static long seed() {
-        long seed = Long.getLong("seed", new Random().nextLong());
-        System.out.println("Seed: " + seed);
-        return seed;
     }
 
     Device open() throws IOException {
@@ -112,11 +105,6 @@ final class Rig implements AutoCloseable {
 
     void assertDamaged(Piece piece) {
         assertRefused(Refusal.DAMAGED, () -> assertReadable(List.of(piece)));
-    }
-
-    static void assertRefused(Refusal refusal, Runnable call) {
-        assertThatThrownBy(call::run).isInstanceOfSatisfying(StoreException.class,
-                refused -> assertThat(refused.refusal()).isEqualTo(refusal));
     }
 
     List<Piece> list() {

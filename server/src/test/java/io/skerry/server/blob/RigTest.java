@@ -1,5 +1,6 @@
 package io.skerry.server.blob;
 
+import io.skerry.server.Seeds;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -11,7 +12,7 @@ abstract class RigTest {
 
     @BeforeEach
     void makeRig(@TempDir Path dir) {
-        rig = new Rig(dir, Rig.seed());
+        rig = new Rig(dir, Seeds.next("A device"));
     }
 
     @AfterEach

@@ -14,6 +14,7 @@ import io.skerry.client.ClientOptions;
 import io.skerry.client.Endpoint;
 import io.skerry.client.SkerryClient;
 import io.skerry.client.wire.Protocol;
+import io.skerry.server.Seeds;
 import io.skerry.server.node.Node;
 import io.skerry.server.node.NodeConfig;
 import java.io.EOFException;
@@ -149,7 +150,7 @@ class BadFramesTest {
     /** Grows each argument a byte at a time, so that it gets past the parser with all manner of values. */
     @Test
     void noArgumentMakesTheNodeFail() throws Exception {
-        long seed = Long.getLong("seed", System.nanoTime());
+        long seed = Seeds.next("BadFramesTest");
         Random random = new Random(seed);
         int answered = 0;
         PlainClient plain = loggedIn();

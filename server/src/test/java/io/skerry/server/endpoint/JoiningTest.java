@@ -1,9 +1,9 @@
 package io.skerry.server.endpoint;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skerry.api.Credentials;
 import io.skerry.api.Refusal;
@@ -106,10 +106,5 @@ class JoiningTest {
                     "could not prove");
             assertThat(heard.get()).contains(JoiningKey.NAME).doesNotContain(FakeStore.CLUSTER_SECRET);
         }
-    }
-
-    private static void assertRefused(Runnable call, Refusal refusal, String message) {
-        assertThatThrownBy(call::run).hasMessageContaining(message)
-                .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.refusal()).isEqualTo(refusal));
     }
 }

@@ -1,5 +1,6 @@
 package io.skerry.server.endpoint;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static io.skerry.server.endpoint.FakeStore.ROOT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -465,10 +466,5 @@ class NativeEndpointTest {
     private static SkerryClient connect(int port, Credentials key) {
         return new SkerryClient(List.of(new Endpoint(LOOPBACK.getHostAddress(), port)), key,
                 ClientOptions.DEFAULT.withPatience(Duration.ZERO));
-    }
-
-    private static void assertRefused(Runnable call, Refusal refusal, String message) {
-        assertThatThrownBy(call::run).hasMessageContaining(message)
-                .isInstanceOfSatisfying(StoreException.class, e -> assertThat(e.refusal()).isEqualTo(refusal));
     }
 }

@@ -2,6 +2,7 @@ package io.skerry.server.kv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skerry.server.Seeds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,9 +17,7 @@ class ChangesTest {
 
     @Test
     void twoLayersOverADatabaseAgreeWithASortedMap(@TempDir Path dir) throws IOException {
-        long seed = Long.getLong("seed", new Random().nextLong());
-        System.out.println("ChangesTest seed " + seed);
-        Random random = new Random(seed);
+        Random random = new Random(Seeds.next("ChangesTest"));
         MemoryRows model = new MemoryRows();
         try (Database database = Database.open(dir)) {
             for (int entry = 0; entry < 100; entry++) {

@@ -1,12 +1,12 @@
 package io.skerry.server.node;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static io.skerry.server.node.TestNode.BUCKET;
 import static io.skerry.server.node.TestNode.MIB;
 import static io.skerry.server.node.TestNode.noise;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skerry.api.Admin;
 import io.skerry.api.BucketSettings;
@@ -35,7 +35,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -243,11 +242,6 @@ class DataPathTest {
     private TestNode start(Durability durability) throws StartException {
         return new TestNode(TestNode.config(data).withDisk(new DeviceOnly(disk, data))
                 .withDevice(new DeviceOptions(durability, 8 * MIB, 8 * MIB)));
-    }
-
-    private static void assertRefused(Refusal refusal, ThrowingCallable call) {
-        assertThatThrownBy(call).isInstanceOfSatisfying(StoreException.class,
-                e -> assertThat(e.refusal()).isEqualTo(refusal));
     }
 
     private Path largestSegment() throws IOException {

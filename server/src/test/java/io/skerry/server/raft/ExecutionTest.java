@@ -1,9 +1,9 @@
 package io.skerry.server.raft;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static io.skerry.server.raft.Counters.SCOPE;
 import static io.skerry.server.raft.Counters.command;
 import static io.skerry.server.raft.Counters.count;
-import static io.skerry.server.raft.RaftHostTest.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.skerry.server.Seeds;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.disk.Disk;
 import io.skerry.server.disk.DiskFile;
@@ -36,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * its second an open segment (4 to 12). Indexes 0 and 4 are Ratis's own, and each of the others counts "a".
  */
 class LogRecoveryTest {
-    private static final long SEED = Long.getLong("seed", new Random().nextLong());
+    private static final long SEED = Seeds.next("LogRecoveryTest");
     private static final int FLUSHED = 3;
     private static final int FIRST_OPEN = 4;
     private static final int LAST = 12;
@@ -61,7 +62,6 @@ class LogRecoveryTest {
 
     @BeforeAll
     static void crashANode() throws IOException {
-        System.out.println("LogRecoveryTest seed " + SEED);
         try (Hosts lives = new Hosts()) {
             Path live = shared.resolve("live");
             try (RaftHost first = lives.start(live)) {

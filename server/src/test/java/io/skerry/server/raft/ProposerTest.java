@@ -1,7 +1,7 @@
 package io.skerry.server.raft;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static io.skerry.server.raft.Hosts.await;
-import static io.skerry.server.raft.RaftHostTest.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,5 +1,6 @@
 package io.skerry.server.raft;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static io.skerry.server.raft.Counters.SCOPE;
 import static io.skerry.server.raft.Counters.command;
 import static io.skerry.server.raft.Counters.count;
@@ -9,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skerry.api.Refusal;
-import io.skerry.api.StoreException;
 import io.skerry.server.codec.Decoder;
 import io.skerry.server.codec.Id;
 import io.skerry.server.disk.Disk;
@@ -33,7 +33,6 @@ import java.util.stream.IntStream;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -319,10 +318,5 @@ class RaftHostTest {
         Decoder answer = new Decoder(Outcome.read(host.replica(0).propose(entry.encode()).join().decoder()).get());
         assertThat(answer.number()).isEqualTo(host.replica(0).appliedIndex());
         return answer.rest();
-    }
-
-    static void assertRefused(ThrowingCallable call, Refusal refusal, String message) {
-        assertThatThrownBy(call).hasMessageContaining(message).isInstanceOfSatisfying(StoreException.class,
-                e -> assertThat(e.refusal()).isEqualTo(refusal));
     }
 }

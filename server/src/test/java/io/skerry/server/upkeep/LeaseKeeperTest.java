@@ -1,17 +1,15 @@
 package io.skerry.server.upkeep;
 
+import static io.skerry.server.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.skerry.api.Refusal;
-import io.skerry.api.StoreException;
 import io.skerry.api.file.FileLimits;
 import io.skerry.api.file.Lease;
 import io.skerry.server.control.LeaseRecord;
 import io.skerry.server.upkeep.MemoryCluster.Member;
 import java.time.Duration;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -183,10 +181,5 @@ class LeaseKeeperTest {
 
     private static Lease begin(Member node, long id, String client, Duration term) {
         return node.leases.begin(id, client.getBytes(UTF_8), 1, term, _ -> false);
-    }
-
-    private static void assertRefused(Refusal refusal, ThrowingCallable call) {
-        assertThatExceptionOfType(StoreException.class).isThrownBy(call).extracting(StoreException::refusal)
-                .isEqualTo(refusal);
     }
 }
