@@ -1,5 +1,7 @@
 package io.skerry.system.cache;
 
+import static io.skerry.system.Randoms.noise;
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -112,7 +114,7 @@ class CacheTest {
 
     @Test
     void whatACustomerKeySealsIsNeverKept() throws IOException {
-        CustomerKey key = new CustomerKey(noise(CustomerKey.BYTES));
+        CustomerKey key = new CustomerKey(noise(random, CustomerKey.BYTES));
         try (Writer<ObjectInfo> writer = elsewhere.objects().put(bucket, "key", ObjectMetadata.EMPTY,
                 WriteOptions.NONE.withCustomerKey(key), Precondition.NONE, new BodyOptions(9, false, null))) {
             writer.write(ByteBuffer.allocate(9));
@@ -163,7 +165,7 @@ class CacheTest {
                     () -> volume.directories().list(USER, Volume.ROOT, 0, 10), () -> read(file, 500_000, 10));
             for (Runnable trigger : triggers) {
                 byte[] old = read(file, 0, 65_536);
-                byte[] fresh = noise(65_536);
+                byte[] fresh = noise(random, 65_536);
                 write(elsewhere, inode, 0, fresh, true);
                 assertThat(read(file, 0, 65_536)).as("from the cache").isEqualTo(old);
                 trigger.run();
@@ -177,7 +179,7 @@ class CacheTest {
         put("key", MIB);
         try (OpenFile file = open("key")) {
             read(file, 65_536, 65_536);
-            byte[] fresh = noise(MIB);
+            byte[] fresh = noise(random, MIB);
             write(elsewhere, file.file().inode(), 0, fresh, true);
             assertThat(read(file, 65_536, 200_000)).isEqualTo(Arrays.copyOfRange(fresh, 65_536, 265_536));
         }
@@ -315,7 +317,7 @@ class CacheTest {
         long inode = inodeOf(key);
         byte[] old = model.get(key);
         int offset = random.nextInt(Math.min(old.length, 500_000) + 1);
-        byte[] bytes = noise(random.nextInt(1, 100_000));
+        byte[] bytes = noise(random, random.nextInt(1, 100_000));
         switch (random.nextInt(5)) {
             case 0 -> {
                 int size = random.nextInt(600_000);
@@ -366,7 +368,7 @@ class CacheTest {
     }
 
     private byte[] put(String key, int size) {
-        byte[] bytes = noise(size);
+        byte[] bytes = noise(random, size);
         try (Writer<ObjectInfo> writer = elsewhere.objects().put(bucket, key, ObjectMetadata.EMPTY, Precondition.NONE,
                 new BodyOptions(size, false, null))) {
             writer.write(ByteBuffer.wrap(bytes));
@@ -420,21 +422,9 @@ class CacheTest {
         return out.toByteArray();
     }
 
-    private byte[] noise(int size) {
-        byte[] bytes = new byte[size];
-        random.nextBytes(bytes);
-        return bytes;
-    }
-
     private static byte[] filled(int size, int value) {
         byte[] bytes = new byte[size];
         Arrays.fill(bytes, (byte) value);
         return bytes;
-    }
-
-    private static Random seeded() {
-        long seed = Long.getLong("seed", new Random().nextLong());
-        System.out.println("seed " + seed);
-        return new Random(seed);
     }
 }

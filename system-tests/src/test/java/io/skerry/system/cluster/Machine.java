@@ -38,9 +38,7 @@ final class Machine {
                 .withVariable("FAKETIME_CACHE_DURATION", 1).withVariable("FAKETIME_DONT_FAKE_MONOTONIC", 1)
                 .withVariable("FAKETIME_FORCE_MONOTONIC_FIX", 0) // which would end each timed wait of a JVM at once
                 .withVariable("NO_FAKE_STAT", 1);
-        Result mount = user.run("mount", "-t", "tmpfs", "-o", "size=" + DISK_MIB + "m", "skerry-test",
-                Files.createDirectory(node.data()).toString());
-        assumeTrue(mount.exit() == 0, () -> "No file system can be mounted here: " + mount.err());
+        user.mountDisk(node.data(), DISK_MIB);
     }
 
     Gateway gateway() {

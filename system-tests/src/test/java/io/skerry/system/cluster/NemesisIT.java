@@ -1,5 +1,6 @@
 package io.skerry.system.cluster;
 
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.Admin;

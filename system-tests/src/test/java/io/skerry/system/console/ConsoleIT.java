@@ -1,5 +1,7 @@
 package io.skerry.system.console;
 
+import static io.skerry.system.Randoms.noise;
+import static io.skerry.system.Randoms.seeded;
 import static io.skerry.system.console.Browser.ENTER;
 import static io.skerry.system.console.Browser.TAB;
 import static org.assertj.core.api.Assertions.assertThat;

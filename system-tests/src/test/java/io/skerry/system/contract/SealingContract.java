@@ -1,5 +1,6 @@
 package io.skerry.system.contract;
 
+import static io.skerry.system.Randoms.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.Admin;

@@ -31,7 +31,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
@@ -75,12 +74,6 @@ interface StoreContract {
 
     default String uniqueName() {
         return "b" + UUID.randomUUID();
-    }
-
-    default byte[] noise(long seed, int size) {
-        byte[] bytes = new byte[size];
-        new SplittableRandom(seed).nextBytes(bytes);
-        return bytes;
     }
 
     default String md5(byte[] body) {

@@ -6,11 +6,12 @@ import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.command.InspectContainerResponse;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.skerry.api.Credentials;
+import io.skerry.system.process.Sdk;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,6 @@ import org.testcontainers.containers.ComposeContainer;
 import org.testcontainers.containers.Container.ExecResult;
 import org.testcontainers.containers.ContainerState;
 import org.testcontainers.containers.wait.strategy.Wait;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The cluster of docker/compose.yaml, with secrets and a port of its own. Closing it deletes its volumes. */
@@ -32,7 +30,7 @@ final class ComposeCluster implements AutoCloseable {
     static final List<String> NODES = List.of("node1", "node2", "node3");
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final AwsBasicCredentials root = AwsBasicCredentials.create("compose-test", UUID.randomUUID().toString());
+    private final Credentials root = new Credentials("compose-test", UUID.randomUUID().toString());
     private final DockerClient engine = DockerClientFactory.instance().client();
     private final int port;
     private final ComposeContainer compose;
@@ -44,7 +42,7 @@ final class ComposeCluster implements AutoCloseable {
         compose = new ComposeContainer(new File("../docker/compose.yaml")).withPull(false)
                 .withEnv(Map.of("S3_PORT", Integer.toString(port), "NODE1_JOIN", "",
                         "SKERRY_CLUSTER_SECRET", UUID.randomUUID().toString(),
-                        "SKERRY_ACCESS_KEY", root.accessKeyId(), "SKERRY_SECRET_KEY", root.secretAccessKey()));
+                        "SKERRY_ACCESS_KEY", root.accessKey(), "SKERRY_SECRET_KEY", root.secretKey()));
         Stream.concat(NODES.stream(), Stream.of("balancer")).forEach(
                 service -> compose.waitingFor(service, Wait.forHealthcheck().withStartupTimeout(PATIENCE)));
     }
@@ -56,8 +54,7 @@ final class ComposeCluster implements AutoCloseable {
 
     /** A client of the balancer, with the default retries. */
     S3Client s3() {
-        return S3Client.builder().endpointOverride(URI.create("http://127.0.0.1:" + port)).forcePathStyle(true)
-                .region(Region.US_EAST_1).credentialsProvider(StaticCredentialsProvider.create(root)).build();
+        return Sdk.builder("http://127.0.0.1:" + port, root).build();
     }
 
     /** Runs a command in a container, and returns its output. */

@@ -1,12 +1,12 @@
 package io.skerry.system.docker;
 
+import static io.skerry.system.Randoms.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -82,12 +82,6 @@ class ComposeIT {
                 .as("object %d", number).isEqualTo(bodyOf(number));
     }
 
-    private static byte[] bodyOf(int number) {
-        byte[] body = new byte[SIZES[number % SIZES.length]];
-        new SplittableRandom(number).nextBytes(body);
-        return body;
-    }
-
     private static boolean isWhole(JsonObject status) {
         return status.get("healthy").getAsBoolean() && nodesUp(status) == ComposeCluster.NODES.size();
     }
@@ -109,5 +103,9 @@ class ComposeIT {
         } catch (IOException _) {
             return false;
         }
+    }
+
+    private static byte[] bodyOf(int number) {
+        return noise(number, SIZES[number % SIZES.length]);
     }
 }

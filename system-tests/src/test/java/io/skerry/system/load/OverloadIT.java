@@ -1,5 +1,6 @@
 package io.skerry.system.load;
 
+import static io.skerry.system.Randoms.seeded;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,10 +2,8 @@ package io.skerry.system.mount;
 
 import static io.skerry.system.mount.Client.V4_2_ON_6_12;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.skerry.system.cluster.Member;
-import io.skerry.system.process.Result;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,9 +16,7 @@ class FullStoreIT extends MountTest {
 
     @OnClients(shortForm = V4_2_ON_6_12)
     void aFullStoreSaysSoAndLosesNothing(Client client) throws Exception {
-        Path disk = Files.createDirectory(user.path("n1"));
-        Result mount = user.run("mount", "-t", "tmpfs", "-o", "size=1g", "skerry-test", disk.toString());
-        assumeTrue(mount.exit() == 0, () -> "Skipped, since no file system can be mounted here: " + mount.err());
+        Path disk = user.mountDisk(user.path("n1"), 1024);
         try {
             Member node = serveAndMount(client);
             assertThat(node.data()).isEqualTo(disk);

@@ -1,6 +1,7 @@
 package io.skerry.system.nfs;
 
 import static io.skerry.api.file.NewAttributes.NONE;
+import static io.skerry.system.Randoms.noise;
 import static io.skerry.system.nfs.Nfs3Client.BADHANDLE;
 import static io.skerry.system.nfs.Nfs3Client.FBIG;
 import static io.skerry.system.nfs.Nfs3Client.INVAL;

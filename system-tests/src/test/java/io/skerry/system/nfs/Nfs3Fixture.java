@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -61,11 +60,5 @@ abstract class Nfs3Fixture {
         connections
                 .add(new RpcClient(server.address(), new InetSocketAddress(InetAddress.ofLiteral(fromHost), fromPort)));
         return new Nfs3Client(connections.getLast());
-    }
-
-    static byte[] noise(int length) {
-        byte[] bytes = new byte[length];
-        new SplittableRandom(length).nextBytes(bytes);
-        return bytes;
     }
 }

@@ -1,5 +1,6 @@
 package io.skerry.system.process;
 
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package io.skerry.system.process;
 
+import static io.skerry.system.Randoms.noise;
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -30,9 +30,7 @@ class FullDiskIT extends SandboxedTest {
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void aFullDiskRefusesWritesRestartsTwiceReadsDeletesAndTakesWritesAgain() throws Exception {
-        Path disk = Files.createDirectory(user.path("disk"));
-        Result mount = user.run("mount", "-t", "tmpfs", "-o", "size=" + DISK_MIB + "m", "skerry-test", disk.toString());
-        assumeTrue(mount.exit() == 0, () -> "Skipped, since no file system can be mounted here: " + mount.err());
+        Path disk = user.mountDisk(user.path("disk"), DISK_MIB);
         try {
             fillAndRecover(disk);
         } finally {

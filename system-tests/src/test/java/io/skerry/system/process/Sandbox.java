@@ -1,5 +1,7 @@
 package io.skerry.system.process;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.skerry.api.Credentials;
 import java.io.File;
 import java.io.IOException;
@@ -76,6 +78,14 @@ public final class Sandbox implements AutoCloseable {
 
     public Result skerry(String... arguments) throws IOException, InterruptedException {
         return run(LAUNCHER, arguments);
+    }
+
+    /** Makes a folder with a small file system, for the caller to unmount. Skips the test where that is not allowed. */
+    public Path mountDisk(Path place, int mib) throws IOException, InterruptedException {
+        Result mount = run("mount", "-t", "tmpfs", "-o", "size=" + mib + "m", "skerry-test",
+                Files.createDirectory(place).toString());
+        assumeTrue(mount.exit() == 0, () -> "No file system can be mounted here: " + mount.err());
+        return place;
     }
 
     /** Starts a server on free ports, unless its flags or SKERRY_NFS_PORT name others. */

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.skerry.api.Credentials;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,17 +34,5 @@ public abstract class SandboxedTest {
     @AfterEach
     final void closeSandbox() {
         user.close();
-    }
-
-    protected static Random seeded() {
-        long seed = Long.getLong("seed", new Random().nextLong());
-        System.out.println("seed " + seed);
-        return new Random(seed);
-    }
-
-    protected static byte[] noise(Random random, int length) {
-        byte[] bytes = new byte[length];
-        random.nextBytes(bytes);
-        return bytes;
     }
 }

@@ -1,5 +1,7 @@
 package io.skerry.system.process;
 
+import static io.skerry.system.Randoms.noise;
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.skerry.system.s3;
 
-import static io.skerry.system.s3.Endpoint.noise;
+import static io.skerry.system.Randoms.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,5 +1,6 @@
 package io.skerry.system.s3;
 
+import static io.skerry.system.Randoms.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -227,8 +228,8 @@ class FeaturesTest {
         assertFails("KMS.NotFoundException",
                 () -> put("b", "1", r -> r.serverSideEncryption("aws:kms").ssekmsKeyId("no")));
 
-        String key = Base64.getEncoder().encodeToString(Endpoint.noise(32));
-        String md5 = Base64.getEncoder().encodeToString(Digests.md5().digest(Endpoint.noise(32)));
+        String key = Base64.getEncoder().encodeToString(noise(32));
+        String md5 = Base64.getEncoder().encodeToString(Digests.md5().digest(noise(32)));
         assertThat(
                 put("own", "secret", r -> r.sseCustomerAlgorithm("AES256").sseCustomerKey(key).sseCustomerKeyMD5(md5))
                         .sseCustomerKeyMD5())

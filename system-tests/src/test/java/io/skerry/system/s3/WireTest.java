@@ -1,5 +1,6 @@
 package io.skerry.system.s3;
 
+import static io.skerry.system.Waits.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.BodyOptions;
@@ -12,12 +13,10 @@ import io.skerry.api.Writer;
 import io.skerry.system.s3.RawClient.Reply;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -79,14 +78,6 @@ class WireTest {
 
     private static long gauge(String name) {
         return (long) endpoint.metrics.get(name).gauge().value();
-    }
-
-    private static void await(BooleanSupplier condition) {
-        long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
-        while (!condition.getAsBoolean()) {
-            assertThat(System.nanoTime() - deadline).as("the wait is over").isNegative();
-            LockSupport.parkNanos(2_000_000);
-        }
     }
 
     @ParameterizedTest

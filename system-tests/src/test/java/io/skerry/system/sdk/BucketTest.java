@@ -1,5 +1,6 @@
 package io.skerry.system.sdk;
 
+import static io.skerry.system.Randoms.noise;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -116,7 +117,7 @@ class BucketTest extends SdkTest {
     @Test
     void storesAndReadsBytesStreamsFilesAndRanges() throws IOException {
         for (int size : List.of(0, 1, 5000, 3 * MIB + 1)) {
-            byte[] body = noise(size);
+            byte[] body = noise(random, size);
             bucket.put("bytes", body);
             bucket.put("stream", new ByteArrayInputStream(body));
             bucket.put("file", Files.write(local.resolve("up"), body));
@@ -134,7 +135,7 @@ class BucketTest extends SdkTest {
 
     @Test
     void aStreamKeepsToOneStateThroughSkipsAndTransfers() throws IOException {
-        byte[] body = noise(2 * MIB);
+        byte[] body = noise(random, 2 * MIB);
         ObjectInfo stored = bucket.put("key", body, PutOptions.DEFAULT.contentType("a/b").metadata("Who", "me"));
         try (ObjectStream in = bucket.stream("key")) {
             put("key");
@@ -212,7 +213,7 @@ class BucketTest extends SdkTest {
 
     @Test
     void copiesWithinAndBetweenBuckets() {
-        byte[] body = noise(100_000);
+        byte[] body = noise(random, 100_000);
         ObjectInfo original = bucket.put("key", body, PutOptions.DEFAULT.metadata("who", "me"));
         Bucket other = newBucket();
         assertThat(bucket.copy("key", other, "copy").metadata()).isEqualTo(original.metadata());
@@ -301,7 +302,7 @@ class BucketTest extends SdkTest {
                     case 3, 4 -> assertThat(read(actual, length)).isEqualTo(read(expected, length));
                     case 5 -> actual.force();
                     default -> {
-                        byte[] bytes = noise(length);
+                        byte[] bytes = noise(random, length);
                         assertThat(actual.write(ByteBuffer.wrap(bytes))).isEqualTo(length);
                         expected.write(ByteBuffer.wrap(bytes));
                     }

@@ -1,5 +1,6 @@
 package io.skerry.system.sdk;
 
+import static io.skerry.system.Randoms.noise;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
@@ -153,7 +154,7 @@ class FileSystemTest extends SdkTest {
 
     @Test
     void movesCarryBytesAndTimesThroughTwoBucketsAndBack() throws IOException {
-        byte[] body = noise(5 * MIB);
+        byte[] body = noise(random, 5 * MIB);
         FileTime time = FileTime.from(Instant.parse("2001-02-03T04:05:06.007Z"));
         Path start = Files.setLastModifiedTime(Files.write(local.resolve("start"), body), time);
         Path first = Files.move(start, bucket.path("file"));

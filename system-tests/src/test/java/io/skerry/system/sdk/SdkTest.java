@@ -1,5 +1,6 @@
 package io.skerry.system.sdk;
 
+import static io.skerry.system.Randoms.seeded;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.skerry.api.ObjectInfo;
@@ -42,9 +43,7 @@ abstract class SdkTest {
     final void prepare(@TempDir Path folder) {
         local = folder;
         bucket = newBucket();
-        long seed = Long.getLong("seed", new Random().nextLong());
-        System.out.println("seed " + seed);
-        random = new Random(seed);
+        random = seeded();
     }
 
     @AfterAll
@@ -59,12 +58,6 @@ abstract class SdkTest {
 
     final Bucket newBucket() {
         return skerry.createBucket("bucket-" + ++buckets);
-    }
-
-    final byte[] noise(int length) {
-        byte[] bytes = new byte[length];
-        random.nextBytes(bytes);
-        return bytes;
     }
 
     final String text(String key) {

@@ -1,5 +1,6 @@
 package io.skerry.system.sdk;
 
+import static io.skerry.system.Randoms.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TransferTest extends SdkTest {
     @Test
     void aLargeFileGoesUpInPartsAndComesDownInRanges() throws IOException {
-        Path up = Files.write(local.resolve("up"), noise(64 * MIB + 1));
+        Path up = Files.write(local.resolve("up"), noise(random, 64 * MIB + 1));
         List<Long> sent = new ArrayList<>();
         List<Long> received = new ArrayList<>();
         ObjectInfo stored = bucket.put("key", up, PutOptions.DEFAULT.progress((done, _) -> sent.add(done)));
@@ -47,7 +48,7 @@ class TransferTest extends SdkTest {
 
     @Test
     void aDownloadKeepsToOneStateWhenTheKeyIsOverwritten() throws IOException {
-        byte[] body = noise(17 * MIB);
+        byte[] body = noise(random, 17 * MIB);
         bucket.put("key", body);
         AtomicInteger opens = new AtomicInteger();
         try (Skerry racing = over(Intercepted.of(Store.class, client, (call, proceed) -> {
@@ -65,7 +66,7 @@ class TransferTest extends SdkTest {
 
     @Test
     void aDownloadThatIsCancelledLeavesTheOldFileAndNothingElse() throws IOException {
-        bucket.put("key", noise(MIB));
+        bucket.put("key", noise(random, MIB));
         Path file = Files.writeString(local.resolve("down"), "old");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
         assertThatThrownBy(() -> bucket.get("key", file, (_, _) -> {
@@ -98,7 +99,7 @@ class TransferTest extends SdkTest {
     @Test
     void aBodyIsSentAgainIfItFailedBeforeItsCommit() {
         List<Long> sent = new ArrayList<>();
-        byte[] body = noise(3 * MIB);
+        byte[] body = noise(random, 3 * MIB);
         try (Skerry flaky = losingReply("Writer.write", 2, () -> {})) {
             flaky.bucket(bucket.name()).put("key", body, PutOptions.DEFAULT.progress((done, _) -> sent.add(done)));
         }
@@ -118,7 +119,7 @@ class TransferTest extends SdkTest {
     @ParameterizedTest
     @ValueSource(strings = {"Writer.commit", "UploadStore.complete"})
     void aPartOrACompletionWithoutAnAnswerIsRepeated(String call) throws IOException {
-        byte[] body = noise(16 * MIB + 1);
+        byte[] body = noise(random, 16 * MIB + 1);
         try (Skerry flaky = losingReply(call, 1, () -> {})) {
             assertThat(flaky.bucket(bucket.name())
                     .put("key", new ByteArrayInputStream(body), PutOptions.DEFAULT.ifAbsent()).parts()).isEqualTo(2);

@@ -1,5 +1,6 @@
 package io.skerry.system.nfs.v4;
 
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.file.Export;
@@ -364,9 +365,7 @@ class OneNodeTest {
 
         @Test
         void damagedOperationsNeverFaultTheServer() {
-            long seed = Long.getLong("seed", System.nanoTime());
-            System.out.println("seed " + seed);
-            Random random = new Random(seed);
+            Random random = seeded();
             byte[] directory = mount.send(Op.put(root), Op.makeDirectory("damaged"), Op.getHandle()).result(3);
             Mount.Opened file = mount.open(directory, "file");
             Stateid id = new Stateid(0, file.id().client(), file.id().number());
