@@ -382,7 +382,7 @@ class OneNodeTest {
                 statuses.add(Answer.statusOf(mount.wire()
                         .compound(2, 0, 4, Wire.encode(out -> out.writeFixed(start).writeFixed(damaged))).readInt()));
             }
-            assertThat(statuses).as("with seed %d", seed).contains(NfsStatus.OK, NfsStatus.BADXDR, NfsStatus.INVAL)
+            assertThat(statuses).contains(NfsStatus.OK, NfsStatus.BADXDR, NfsStatus.INVAL)
                     .doesNotContain(NfsStatus.SERVERFAULT, NfsStatus.SEQ_MISORDERED);
             assertThat(mount.attempt(directory, Op.lookup("file"))).isEqualTo(NfsStatus.OK);
         }
