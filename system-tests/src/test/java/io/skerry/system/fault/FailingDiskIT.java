@@ -1,5 +1,6 @@
 package io.skerry.system.fault;
 
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,8 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FailingDiskIT {
     private static final Duration HANG = Duration.ofHours(1);
 
-    private final long seed = Long.getLong("seed", new Random().nextLong());
-    private final Random random = new Random(seed);
+    private final Random random = seeded();
     private FaultFs disk;
 
     /** One such operation fails in each of these. */
@@ -45,7 +45,6 @@ class FailingDiskIT {
 
     @BeforeEach
     void mount(@TempDir Path folder) throws IOException, InterruptedException {
-        System.out.println("FailingDiskIT: -Dseed=" + seed);
         disk = FaultFs.mount(folder.toRealPath().resolve("disk"));
         disk.capacity(150 << 20); // too little for the ballast, whose writing would take most of the time
     }

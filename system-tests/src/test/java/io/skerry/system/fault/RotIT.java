@@ -1,5 +1,6 @@
 package io.skerry.system.fault;
 
+import static io.skerry.system.Randoms.seeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.api.Store;
@@ -40,8 +41,7 @@ class RotIT {
     private static final int PASSES = Integer.getInteger("rots", 1);
     private static final Comparator<Path> BY_LENGTH = Comparator.comparingLong(file -> file.toFile().length());
 
-    private final long seed = Long.getLong("seed", new Random().nextLong());
-    private final Random random = new Random(seed);
+    private final Random random = seeded();
     private final List<String> harm = new ArrayList<>();
     @TempDir
     private Path folder;
@@ -51,7 +51,6 @@ class RotIT {
     @BeforeEach
     void prepare() throws IOException {
         rinse = new CacheRinse(folder.resolve("zeros"));
-        System.out.println("RotIT: -Dseed=" + seed);
     }
 
     @AfterEach

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.skerry.server.disk.Disk;
 import io.skerry.server.node.Recovery;
+import io.skerry.system.Randoms;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ class PowerCutIT {
     private static final int LOG_SHOWN_CHARS = 100_000;
     private static final Duration UPKEEP_STARTS = Duration.ofSeconds(1);
 
-    private final long seed = Long.getLong("seed", new Random().nextLong());
+    private final long seed = Randoms.nextSeed();
     private final Random random = new Random(seed);
     private final Tally tally = new Tally();
 
