@@ -1,14 +1,13 @@
 package io.skerry.server.hash;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** One body's state, and the whole blocks that are still to go into it. For one thread at a time. */
+/** One body's state, and the whole blocks that are still to go into it. One thread may add while another hashes. */
 final class Backlog {
     final int[] state = ScalarMd5.initialState();
 
-    private final Deque<Run> runs = new ArrayDeque<>(4);
-    private int blocks;
+    private final Queue<Run> runs = new ConcurrentLinkedQueue<>();
 
     private static final class Run {
         final byte[] bytes;
@@ -22,14 +21,9 @@ final class Backlog {
         }
     }
 
-    int blocks() {
-        return blocks;
-    }
-
     void add(byte[] bytes, int offset, int count) {
         if (count > 0) {
             runs.add(new Run(bytes, offset, count));
-            blocks += count;
         }
     }
 
@@ -66,7 +60,6 @@ final class Backlog {
     private void pass(Run run, int count) {
         run.offset += count * ScalarMd5.BLOCK_BYTES;
         run.blocks -= count;
-        blocks -= count;
         if (run.blocks == 0) {
             runs.remove();
         }

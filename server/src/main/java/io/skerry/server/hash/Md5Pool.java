@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.SequencedSet;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
+
 
 /**
  * Brings together the bodies that wait for their MD5. It has no thread: whoever needs a result hashes that body, and
@@ -22,6 +22,7 @@ public final class Md5Pool {
     private static final int STEP_BLOCKS = 1024;
     /** So many bytes must have had company before the vector code is worth warming. */
     private static final long WORTHWHILE_BLOCKS = (32 << 20) / ScalarMd5.BLOCK_BYTES;
+    private static final int NOT_AWAITED = -1;
 
     private final int mostHashers;
     private final ReentrantLock lock = new ReentrantLock();
@@ -33,12 +34,13 @@ public final class Md5Pool {
     private long blocksInCompany;
     private volatile boolean vectorized;
 
-    /** A backlog that belongs to the pool until {@link #await} returns. */
+    /** The part of a backlog that has been offered. */
     final class Job {
         private final Backlog body;
         private final Condition news = lock.newCondition();
-        private boolean awaited;
-        private boolean done;
+        private int blocks;
+        /** How many blocks may be left when its owner's wait ends, if it waits. */
+        private int awaited = NOT_AWAITED;
 
         private Job(Backlog body) {
             this.body = body;
@@ -58,33 +60,42 @@ public final class Md5Pool {
         return new Md5(this);
     }
 
-    Job offer(Backlog body) {
-        Job job = new Job(body);
+    Job newJob(Backlog body) {
+        return new Job(body);
+    }
+
+    /** Lets any thread hash so many more of its blocks. */
+    void offer(Job job, int blocks) {
         lock.lock();
         try {
-            if (++unfinished >= Lanes.LEAST_BODIES && blocksInCompany < WORTHWHILE_BLOCKS) {
-                noteCompany(body.blocks());
+            if (job.blocks == 0) {
+                unfinished++;
+                queue.add(job);
             }
-            queue.add(job);
+            job.blocks += blocks;
+            if (unfinished >= Lanes.LEAST_BODIES && blocksInCompany < WORTHWHILE_BLOCKS) {
+                noteCompany(blocks);
+            }
         } finally {
             lock.unlock();
         }
-        return job;
     }
 
-    /** Ignores interrupts. */
-    void await(Job job) {
+    /** Returns once at most so many of the offered blocks are left. Ignores interrupts. */
+    void await(Job job, int left) {
         lock.lock();
         try {
-            job.awaited = true;
-            while (!job.done) {
+            job.awaited = left;
+            while (job.blocks > left) {
                 if ((hashers < mostHashers || !vectorized || unfinished < Lanes.LEAST_BODIES) && queue.remove(job)) {
                     step(job);
                 } else {
                     job.news.awaitUninterruptibly();
                 }
             }
-            queue.stream().filter(other -> other.awaited).findFirst().ifPresent(next -> next.news.signal());
+            job.awaited = NOT_AWAITED;
+            queue.stream().filter(other -> other.awaited != NOT_AWAITED).findFirst()
+                    .ifPresent(next -> next.news.signal());
         } finally {
             lock.unlock();
         }
@@ -106,38 +117,38 @@ public final class Md5Pool {
             jobs.add(queue.removeFirst());
         }
         Lanes lanes = together ? requireNonNullElseGet(idleLanes.poll(), Lanes::new) : null;
+        int blocks = STEP_BLOCKS;
+        for (Job job : jobs) {
+            blocks = Math.min(blocks, job.blocks);
+        }
         hashers++;
         lock.unlock();
         try {
-            hash(jobs.stream().map(job -> job.body).toList(), lanes);
+            if (lanes == null) {
+                own.body.hashAlone(blocks);
+            } else {
+                lanes.hash(jobs.stream().map(job -> job.body).toList(), blocks);
+            }
         } finally {
             lock.lock();
             hashers--;
             if (lanes != null) {
                 idleLanes.push(lanes);
             }
-            jobs.reversed().forEach(this::putBack);
+            for (Job job : jobs.reversed()) {
+                putBack(job, blocks);
+            }
         }
     }
 
-    private static void hash(List<Backlog> bodies, @Nullable Lanes lanes) {
-        int blocks = STEP_BLOCKS;
-        for (Backlog body : bodies) {
-            blocks = Math.min(blocks, body.blocks());
-        }
-        if (lanes == null) {
-            bodies.getFirst().hashAlone(blocks);
-        } else {
-            lanes.hash(bodies, blocks);
-        }
-    }
-
-    private void putBack(Job job) {
-        if (job.body.blocks() > 0) {
+    private void putBack(Job job, int hashed) {
+        job.blocks -= hashed;
+        if (job.blocks > 0) {
             queue.addFirst(job);
         } else {
             unfinished--;
-            job.done = true;
+        }
+        if (job.blocks <= job.awaited) {
             job.news.signal();
         }
     }

@@ -14,13 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes the digests of a body that were asked for, and no others. */
 final class BodyDigests {
-    /** Often enough that a socket's buffers take what arrives meanwhile. */
-    private static final int MOST_LENT_BYTES = 512 << 10;
-
     private final @Nullable Md5 md5;
     private final @Nullable ChecksumAlgorithm algorithm;
     private final @Nullable MessageDigest checksum;
-    private int lentBytes;
 
     /** The ETag is the MD5 if that was asked for, else random and in the form of a multipart ETag. */
     record Result(String etag, @Nullable Checksum checksum) {}
@@ -42,25 +38,21 @@ final class BodyDigests {
         return digests.finish(Expected.NOTHING);
     }
 
-    /** Adds bytes, which must stay as they are until {@link #settle} or {@link #finish} returns. */
+    /** Adds bytes, which must stay as they are until {@link #settle} or {@link #finish} returns. One must follow. */
     void lend(byte[] bytes, int offset, int length) {
         if (checksum != null) {
             checksum.update(bytes, offset, length);
         }
         if (md5 != null) {
             md5.lend(bytes, offset, length);
-            lentBytes += length;
-            if (lentBytes >= MOST_LENT_BYTES) {
-                settle();
-            }
         }
     }
 
-    boolean hasLentBytes() {
-        return lentBytes > 0;
+    boolean hasMd5() {
+        return md5 != null;
     }
 
-    /** Lets others hash what was lent. {@link #settle} must follow. */
+    /** Lets others hash what was lent. */
     void offer() {
         if (md5 != null) {
             md5.offer();
@@ -70,7 +62,6 @@ final class BodyDigests {
     void settle() {
         if (md5 != null) {
             md5.settle();
-            lentBytes = 0;
         }
     }
 

@@ -86,7 +86,7 @@ final class BodyWriter<T> implements Writer<T> {
                     "The body has " + size + " of the " + declaredSize + " bytes that were declared");
         }
         boolean inline = mayInline && size <= Content.Inline.MAX_BYTES;
-        if (filling != null && !inline && size <= Sealer.FRAME_BYTES && digests.hasLentBytes()) {
+        if (filling != null && !inline && size <= Sealer.FRAME_BYTES && digests.hasMd5()) {
             storeBeforeHashing(filling.frames().getFirst());
             dropFilling();
         }
@@ -115,6 +115,7 @@ final class BodyWriter<T> implements Writer<T> {
             // The body is being discarded, so it no longer matters whether this chunk arrived.
             storing.handle((_, _) -> true).join();
         }
+        digests.settle();
         dropFilling();
         draft.close();
         data.frames().leave(bucket.tenant());

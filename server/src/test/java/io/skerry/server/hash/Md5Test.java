@@ -42,7 +42,7 @@ class Md5Test {
             List<Future<?>> bodies = new ArrayList<>();
             for (int body = 0; body < 40; body++) {
                 Random own = new Random(random.nextLong());
-                bodies.add(threads.submit(() -> assertAgrees(pool, own.nextInt(150_000), own)));
+                bodies.add(threads.submit(() -> assertAgrees(pool, own.nextInt(own.nextInt(4) == 0 ? 3_000_000 : 150_000), own)));
             }
             for (Future<?> body : bodies) {
                 body.get();
@@ -62,6 +62,19 @@ class Md5Test {
             return md5;
         }).toList();
         digests.getLast().settle();
+        bodies.forEach(body -> Arrays.fill(body, (byte) 0));
+        assertThat(digests.stream().map(Md5::digest)).as("seed %d", seed).containsExactlyElementsOf(expected);
+    }
+
+    @Test
+    void aLongBodyTakesAlongWhatOthersHaveLentMeanwhile() {
+        Md5Pool pool = new Md5Pool(1, true);
+        List<byte[]> bodies = Stream.generate(() -> bytes(256 << 10, random)).limit(2).toList();
+        List<byte[]> expected = bodies.stream().map(body -> Digests.md5().digest(body)).toList();
+        List<Md5> digests = Stream.generate(pool::newDigest).limit(2).toList();
+        digests.getFirst().lend(bodies.getFirst(), 0, 256 << 10);
+        digests.getLast().lend(bodies.getLast(), 0, 256 << 10);
+        pool.newDigest().lend(new byte[1280 << 10], 0, 1280 << 10);
         bodies.forEach(body -> Arrays.fill(body, (byte) 0));
         assertThat(digests.stream().map(Md5::digest)).as("seed %d", seed).containsExactlyElementsOf(expected);
     }
