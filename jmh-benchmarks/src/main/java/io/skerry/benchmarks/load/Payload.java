@@ -1,10 +1,9 @@
 package io.skerry.benchmarks.load;
 
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.HexFormat;
 import java.util.SplittableRandom;
 
@@ -17,7 +16,8 @@ import java.util.SplittableRandom;
 public record Payload(long id, int size, boolean nested) {
     private static final int BLOCK_BYTES = 4096;
     private static final long[] NOISE = new SplittableRandom(1).longs(BLOCK_BYTES / Long.BYTES).toArray();
-    private static final VarHandle WORDS = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    /** Words are moved in bulk. One at a time they cost eight times as much, whenever the compiler inlines less. */
+    private static final ThreadLocal<long[]> SCRATCH = ThreadLocal.withInitial(() -> new long[NOISE.length]);
 
     public Payload(long id, int size) {
         this(id, size, false);
@@ -77,17 +77,25 @@ public record Payload(long id, int size, boolean nested) {
     }
 
     private static void fillWords(ByteBuffer target, int index, int firstWord, int words, long mask) {
-        for (int word = 0; word < words; word++) {
-            WORDS.set(target, index + word * Long.BYTES, NOISE[firstWord + word] ^ mask);
+        long[] block = SCRATCH.get();
+        for (int word = firstWord; word < firstWord + words; word++) {
+            block[word] = NOISE[word] ^ mask;
         }
+        wordsOf(target, index, words).put(block, firstWord, words);
     }
 
     private static long compareWords(ByteBuffer source, int index, int firstWord, int words, long mask) {
+        long[] block = SCRATCH.get();
+        wordsOf(source, index, words).get(block, firstWord, words);
         long difference = 0;
-        for (int word = 0; word < words; word++) {
-            difference |= (long) WORDS.get(source, index + word * Long.BYTES) ^ NOISE[firstWord + word] ^ mask;
+        for (int word = firstWord; word < firstWord + words; word++) {
+            difference |= block[word] ^ NOISE[word] ^ mask;
         }
         return difference;
+    }
+
+    private static LongBuffer wordsOf(ByteBuffer bytes, int index, int words) {
+        return bytes.slice(index, words * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
     }
 
     /** How many whole words start here, before the range or the block ends. */
