@@ -8,14 +8,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -28,8 +24,7 @@ final class LocalFile implements DiskFile {
     private static final int HEAP_SLICE_BYTES = 128 << 10;
 
     private static final ExecutorService ON_CALLER = new CallerRuns();
-    private static final Executor SYNCERS = Executors
-            .newCachedThreadPool(Thread.ofPlatform().name("file-sync").daemon().factory());
+    private static final ColdReads READS = new ColdReads(System::nanoTime);
 
     private final Path path;
     private final AsynchronousFileChannel channel;
@@ -49,14 +44,7 @@ final class LocalFile implements DiskFile {
 
     @Override
     public void read(ByteBuffer into, long position) throws IOException {
-        int end = into.limit();
-        for (long at = position; into.position() < end;) {
-            int count = outcome(channel.read(nextSlice(into, end), at));
-            if (count < 0) {
-                throw new EOFException(path + " ends before byte " + at);
-            }
-            at += count;
-        }
+        READS.run(into.remaining(), () -> readHere(into, position));
     }
 
     @Override
@@ -70,7 +58,7 @@ final class LocalFile implements DiskFile {
     @Override
     public void sync() throws IOException {
         if (Thread.currentThread().isVirtual()) {
-            syncAside();
+            Aside.run(this::sync);
             return;
         }
         // For what was written, fdatasync covers the bytes and the size, and only times are left out.
@@ -92,18 +80,14 @@ final class LocalFile implements DiskFile {
         channel.close();
     }
 
-    /** A few syncs of a slow disk would otherwise hold every carrier, and with them all of the node's requests. */
-    private void syncAside() throws IOException {
-        CompletableFuture<Optional<IOException>> failure = CompletableFuture.supplyAsync(() -> {
-            try {
-                sync();
-                return Optional.empty();
-            } catch (IOException e) {
-                return Optional.of(e);
+    private void readHere(ByteBuffer into, long position) throws IOException {
+        int end = into.limit();
+        for (long at = position; into.position() < end;) {
+            int count = outcome(channel.read(nextSlice(into, end), at));
+            if (count < 0) {
+                throw new EOFException(path + " ends before byte " + at);
             }
-        }, SYNCERS);
-        if (failure.join().isPresent()) {
-            throw failure.join().get();
+            at += count;
         }
     }
 
