@@ -12,7 +12,6 @@ import java.util.SequencedSet;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-
 /**
  * Brings together the bodies that wait for their MD5. It has no thread: whoever needs a result hashes that body, and
  * fills the other lanes with those of others. At most half of the cores do so at a time, so that under load lanes fill.

@@ -42,7 +42,8 @@ class Md5Test {
             List<Future<?>> bodies = new ArrayList<>();
             for (int body = 0; body < 40; body++) {
                 Random own = new Random(random.nextLong());
-                bodies.add(threads.submit(() -> assertAgrees(pool, own.nextInt(own.nextInt(4) == 0 ? 3_000_000 : 150_000), own)));
+                bodies.add(threads
+                        .submit(() -> assertAgrees(pool, own.nextInt(own.nextInt(4) == 0 ? 3_000_000 : 150_000), own)));
             }
             for (Future<?> body : bodies) {
                 body.get();
