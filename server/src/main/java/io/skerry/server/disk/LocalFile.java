@@ -4,12 +4,15 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -24,16 +27,19 @@ final class LocalFile implements DiskFile {
     private static final int HEAP_SLICE_BYTES = 128 << 10;
 
     private static final ExecutorService ON_CALLER = new CallerRuns();
-    private static final ColdReads READS = new ColdReads(System::nanoTime);
+    /** One for each file system, so that a slow or hung disk holds up no read of another. */
+    private static final Map<Object, ColdReads> READS = new ConcurrentHashMap<>();
 
     private final Path path;
     private final AsynchronousFileChannel channel;
     private final boolean writable;
+    private final ColdReads reads;
 
     private LocalFile(Path path, AsynchronousFileChannel channel, boolean writable) {
         this.path = path;
         this.channel = channel;
         this.writable = writable;
+        this.reads = READS.computeIfAbsent(fileSystemOf(path), _ -> new ColdReads(System::nanoTime));
     }
 
     static LocalFile open(Path path, Set<StandardOpenOption> options, FileAttribute<?>... attributes)
@@ -44,7 +50,7 @@ final class LocalFile implements DiskFile {
 
     @Override
     public void read(ByteBuffer into, long position) throws IOException {
-        READS.run(into.remaining(), () -> readHere(into, position));
+        reads.run(into.remaining(), () -> readHere(into, position));
     }
 
     @Override
@@ -88,6 +94,14 @@ final class LocalFile implements DiskFile {
                 throw new EOFException(path + " ends before byte " + at);
             }
             at += count;
+        }
+    }
+
+    private static Object fileSystemOf(Path path) {
+        try {
+            return Files.getAttribute(path, "unix:dev");
+        } catch (IOException _) {
+            return "unknown"; // the open file may have lost its name already
         }
     }
 

@@ -31,6 +31,7 @@ public final class Md5 {
     }
 
     /** Adds bytes, which must stay as they are until {@link #settle} returns. That must follow. */
+    @SuppressWarnings("ReferenceEquality") // it grows only within one array
     public void lend(byte[] bytes, int offset, int count) {
         if (bytes != lent || offset != lentTo) {
             cutLent();
