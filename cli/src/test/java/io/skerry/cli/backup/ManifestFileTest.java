@@ -29,6 +29,10 @@ class ManifestFileTest {
         byte[] sealed = vault.seal("backups/" + NAME, new Encoder().bytes(new byte[]{2}).toBytes());
         assertThatThrownBy(() -> new ManifestFile(NAME, null, sealed).open(vault)).isInstanceOf(BackupException.class)
                 .hasMessageContainingAll(NAME, "run a newer Skerry");
+    }
+
+    @Test
+    void aPackThatIsCutShortIsRefused() {
         assertThatThrownBy(() -> PackedChunk.in(new byte[]{1})).isInstanceOf(BackupException.class);
     }
 }

@@ -97,7 +97,7 @@ class RpcServerTest {
     @Test
     void pipelinedCallsSurviveAnyFragmentingUnderATightBudget() throws Exception {
         start(new RpcLimits(8, 4, 3 << 20, NEVER, NEVER, NEVER, NEVER, SOON));
-        long seed = new Random().nextLong();
+        long seed = Long.getLong("seed", new Random().nextLong());
         System.out.println("Seed " + seed);
         int calls = 60;
         try (ExecutorService threads = Executors.newCachedThreadPool()) {

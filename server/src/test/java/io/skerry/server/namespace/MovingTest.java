@@ -198,7 +198,7 @@ class MovingTest {
         sent.get(index).shard().apply(sent.get(index).command());
     }
 
-    /** Between them, these changes touch every table. */
+    /** Objects, chunks, streams, uploads, garbage and repairs, in a bucket without versions. */
     private void change(TestShard shard) {
         int number = random.nextInt(OBJECT_KEYS);
         String key = "d" + number % 17 + "/" + number;
