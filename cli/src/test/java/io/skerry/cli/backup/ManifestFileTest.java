@@ -32,7 +32,7 @@ class ManifestFileTest {
     }
 
     @Test
-    void aPackThatIsCutShortIsRefused() {
+    void aPageOfChunksThatIsCutShortIsRefused() {
         assertThatThrownBy(() -> PackedChunk.in(new byte[]{1})).isInstanceOf(BackupException.class);
     }
 }

@@ -63,7 +63,7 @@ public final class Scratch implements Closeable {
                 return FileVisitResult.CONTINUE;
             }
 
-            /** A running node deletes files. */
+            // A running node deletes files.
             @Override
             public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
                 return failure instanceof NoSuchFileException
