@@ -36,6 +36,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -89,6 +90,13 @@ final class Customer {
 
     long acknowledged() {
         return acknowledged;
+    }
+
+    /** A bucket that it has asked for without an answer, and has not seen. That may have a name and no rows. */
+    Optional<String> unbornBucket() {
+        return Optional.ofNullable(unknown).map(Change::what)
+                .filter(what -> what.startsWith(BUCKET) && !facts.containsKey(what))
+                .map(what -> what.substring(BUCKET.length()));
     }
 
     /** Makes so many changes, or stops at the first that is not acknowledged. An audit must come in between. */

@@ -240,7 +240,7 @@ class PowerCutIT {
         Rack.Activity recover = () -> {
             try (Recovery recovery = Recovery.prepare(Disk.LOCAL, heir.data(),
                     nodes.stream().skip(1).map(PoweredNode::data).toList(), Instant.now())) {
-                assertThat(recovery.cost().lostBuckets()).isEmpty();
+                assertThat(recovery.cost().lostBuckets()).isSubsetOf(rack.unbornBuckets());
                 recovery.carryOut();
             }
         };

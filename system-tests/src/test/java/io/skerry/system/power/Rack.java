@@ -76,6 +76,10 @@ final class Rack implements AutoCloseable {
         }
     }
 
+    List<String> unbornBuckets() {
+        return customers.stream().flatMap(customer -> customer.unbornBucket().stream()).toList();
+    }
+
     /** Waits out elections, and nothing else. */
     void audit(PoweredNode node) throws Exception {
         for (Customer customer : customers) {
