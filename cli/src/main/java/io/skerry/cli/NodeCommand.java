@@ -72,7 +72,8 @@ final class NodeCommand {
         @Parameters(paramLabel = "NODE", description = NODE)
         String node = "";
 
-        @Option(names = "--force", description = "Remove a node that is down even if it may hold the only copy of something.")
+        // Not --force, whose variable may have been set for rm.
+        @Option(names = "--force-removal", description = "Remove a node that is down even if it may hold the only copy of something.")
         boolean force;
 
         @Mixin

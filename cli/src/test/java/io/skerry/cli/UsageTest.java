@@ -63,7 +63,7 @@ class UsageTest {
     @Test
     void helpAndCompletionKnowEveryCommand() {
         assertThat(run(0, "--help")).containsPattern("\n +rm +Delete objects");
-        assertThat(run(0, "node remove --help")).contains("--force", "--yes");
+        assertThat(run(0, "node remove --help")).contains("--force-removal", "--yes");
         assertThat(run(0, "completion")).contains("--s3-port", "--quota-bytes");
     }
 
