@@ -41,7 +41,10 @@ class MountCommandIT extends FuseTest {
                 signal.pause()"
                 """);
         cluster.await("the file is written", () -> writer.out().contains("ready"));
-        Child waiter = start("exec flock mnt/file true");
+        Child waiter = start("exec 9<mnt/file; echo opened; exec flock 9");
+        Path waitingIn = Path.of("/proc/" + waiter.process().pid() + "/wchan");
+        cluster.await("the second process waits for the lock",
+                () -> waiter.out().contains("opened") && Files.readString(waitingIn).contains("request_wait_answer"));
 
         assertThat(mount.child().terminate()).extracting(Result::exit, Result::err).containsExactly(0, "");
         assertThat(await(waiter).exit()).isPositive();
