@@ -42,6 +42,8 @@
     <compiler.modules>--add-modules=java.base</compiler.modules>
     <!-- The last two let the simulation schedule virtual threads itself, and leave crashed ones behind. -->
     <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/java.lang=ALL-UNNAMED -Djdk.trackAllThreads=false</argLine>
+    <!-- A node's collector and inlining, which also save the tests a fifth of their CPU. -->
+    <test.jvm>-XX:+UseSerialGC -XX:NewSize=128m -XX:MaxNewSize=128m -XX:FreqInlineSize=100 -XX:MaxInlineLevel=6 -XX:InlineSmallCode=600</test.jvm>
     <system.tests>!slow</system.tests>
   </properties>
 
@@ -254,6 +256,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <argLine>${argLine} ${test.jvm}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <!-- The long tests mostly wait for disks, elections and epochs. -->
           <forkCount>2</forkCount>

@@ -83,6 +83,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>${argLine} ${test.jvm}</argLine>
           <groups>${system.tests}</groups>
           <!-- The JVM takes the encoding of file names from the locale, and the tests' names are not all ASCII. -->
           <environmentVariables>
