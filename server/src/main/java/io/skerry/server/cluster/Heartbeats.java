@@ -26,27 +26,25 @@ public final class Heartbeats implements Reach {
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
     private static final long INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(450);
     private static final Duration PATIENCE = Duration.ofMillis(1500);
-    private static final long CLIENTS_LINGER_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final Peers peers;
     private final long boot;
     private final Supplier<Map<Integer, Usage>> ownUsage;
     private final Map<Id, Peer> others = new ConcurrentHashMap<>();
     private final AtomicLong changes = new AtomicLong();
+    private final ClientMeter clients = new ClientMeter(System.nanoTime());
     private volatile Consumer<Id> onInterruption = _ -> {};
     private volatile boolean stopping;
     private volatile int nfsPort;
-    private volatile boolean clientSeen;
-    private volatile long clientsLeaveAtNanos = System.nanoTime();
 
-    private record Pulse(long boot, boolean stopping, boolean hasClients, int nfsPort, Map<Integer, Usage> devices) {
+    private record Pulse(long boot, boolean stopping, ClientLoad load, int nfsPort, Map<Integer, Usage> devices) {
         Message encode() {
-            return Message.of(new Encoder().number(boot).flag(stopping).flag(hasClients).number(nfsPort)
+            return Message.of(new Encoder().number(boot).flag(stopping).position(load).number(nfsPort)
                     .with(devices, Usage::writeAll));
         }
 
         static Pulse decode(Decoder in) {
-            return new Pulse(in.number(), in.flag(), in.flag(), in.count(), Usage.readAll(in));
+            return new Pulse(in.number(), in.flag(), in.among(ClientLoad.values()), in.count(), Usage.readAll(in));
         }
     }
 
@@ -75,10 +73,7 @@ public final class Heartbeats implements Reach {
     /** Asks those who are due. One caller at a time. */
     public void beat(Topology topology) {
         long now = System.nanoTime();
-        if (clientSeen) {
-            clientSeen = false;
-            clientsLeaveAtNanos = now + CLIENTS_LINGER_NANOS;
-        }
+        clients.count(now);
         List<NodeRecord> nodes = topology.nodes();
         others.keySet().retainAll(nodes.stream().map(NodeRecord::id).collect(Collectors.toSet()));
         for (NodeRecord node : nodes) {
@@ -113,17 +108,24 @@ public final class Heartbeats implements Reach {
 
     /** Cheap enough for every request. */
     public void noteClient() {
-        if (!clientSeen) {
-            clientSeen = true;
-        }
+        clients.note(0);
     }
 
-    /** Whether any node has served a client in the last seconds. */
-    public boolean clusterHasClients() {
-        return hasClients() || others.values().stream().anyMatch(peer -> {
+    /** The same for a part of a request that moves so many bytes. */
+    public void noteTransfer(int bytes) {
+        clients.note(bytes);
+    }
+
+    /** That of the busiest node. */
+    public ClientLoad clientLoad() {
+        ClientLoad most = clients.load();
+        for (Peer peer : others.values()) {
             Pulse pulse = peer.pulse;
-            return peer.up && pulse != null && pulse.hasClients();
-        });
+            if (peer.up && pulse != null && pulse.load().compareTo(most) > 0) {
+                most = pulse.load();
+            }
+        }
+        return most;
     }
 
     @Override
@@ -190,12 +192,8 @@ public final class Heartbeats implements Reach {
         return peer == null ? null : peer.pulse;
     }
 
-    private boolean hasClients() {
-        return clientSeen || System.nanoTime() - clientsLeaveAtNanos < 0;
-    }
-
     private Pulse ownPulse() {
-        return new Pulse(boot, stopping, hasClients(), nfsPort, ownUsage.get());
+        return new Pulse(boot, stopping, clients.load(), nfsPort, ownUsage.get());
     }
 
     private void heard(NodeRecord node, Peer peer, @Nullable Message reply) {

@@ -93,6 +93,7 @@ public final class DataPlane {
 
     /** Seals the frames in place and makes them durable. They belong to no chunk until a command says so. */
     public Reference store(Bucket bucket, List<byte[]> plain, int length) {
+        cluster.heartbeats().noteTransfer(length);
         BucketSettings settings = bucket.record().settings();
         Id chunk = settings.dedup() ? bucket.key().chunkId(sha256(plain, length)) : Id.random();
         Blob sealed = new Blob(Id.random(), bucket.key().id(), length, 1, List.of(), bucket.isCold());
@@ -118,7 +119,7 @@ public final class DataPlane {
 
     /** Reads and opens only the frames that the slice touches. The caller has been admitted to the frame budget. */
     void read(Bucket bucket, Slice slice, Blob known, OutputStream out) throws IOException {
-        cluster.heartbeats().noteClient();
+        cluster.heartbeats().noteTransfer(slice.length());
         Opener opener = new Opener(bucket.keyOf(known), slice, frames.take(), out);
         try {
             for (Blob blob = known;;) {
@@ -141,7 +142,7 @@ public final class DataPlane {
 
     /** The same for all of a small chunk, which is worth keeping in the cache if it is read often. */
     void readSmall(Bucket bucket, Id chunk, Blob blob, OutputStream out) throws IOException {
-        cluster.heartbeats().noteClient();
+        cluster.heartbeats().noteTransfer(blob.length());
         Slice whole = new Slice(chunk, 0, blob.length());
         Sink receiver = Sink.of(out);
         try {

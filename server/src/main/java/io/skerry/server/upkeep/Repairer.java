@@ -92,7 +92,7 @@ final class Repairer {
         this.pieces = pieces;
         this.mended = metrics.counter("skerry.repair.chunks");
         this.agenda = new Agenda<>(catalog, HashMap::new);
-        this.share = new Share(heartbeats::clusterHasClients, 3, () -> isUrgent);
+        this.share = new Share(heartbeats::clientLoad, 3, () -> isUrgent);
     }
 
     /** For the thread that repairs. */

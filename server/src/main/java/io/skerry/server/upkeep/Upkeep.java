@@ -1,6 +1,7 @@
 package io.skerry.server.upkeep;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.skerry.server.cluster.ClientLoad;
 import io.skerry.server.cluster.Cluster;
 import io.skerry.server.pieces.Devices;
 import io.skerry.server.pieces.Pieces;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** A node's background work. Jobs that can block for long, or must not be kept waiting, have threads of their own. */
 public final class Upkeep implements AutoCloseable {
@@ -28,13 +30,13 @@ public final class Upkeep implements AutoCloseable {
     public Upkeep(Catalog catalog, Pieces pieces, DataPlane data, LocalLeases leases, RaftHost raft,
             BooleanSupplier register, Pace pace, MeterRegistry metrics) {
         Cluster cluster = catalog.cluster();
-        BooleanSupplier hasClients = cluster.heartbeats()::clusterHasClients;
+        Supplier<ClientLoad> load = cluster.heartbeats()::clientLoad;
         BooleanSupplier isShortOfSpace = () -> isShortOfSpace(pieces.devices());
-        Share half = new Share(hasClients, 1, () -> false);
-        Share quarter = new Share(hasClients, 3, () -> false);
+        Share half = new Share(load, 1, () -> false);
+        Share quarter = new Share(load, 3, () -> false);
         // Reaping and sweeping must keep up with the clients' deletes. Compaction gets cheaper by falling behind.
-        Share freeing = new Share(hasClients, 1, isShortOfSpace);
-        Share compacting = new Share(hasClients, 3, isShortOfSpace);
+        Share freeing = new Share(load, 1, isShortOfSpace);
+        Share compacting = new Share(load, 3, isShortOfSpace);
         Sweeper sweeper = new Sweeper(catalog, pieces.devices(), pieces.suspects(), pace, freeing, metrics);
         Repairer repairer = new Repairer(catalog, pieces, metrics);
         Scrubber scrubber = new Scrubber(catalog, pieces.store(), quarter, metrics);

@@ -2,12 +2,13 @@ package io.skerry.server.upkeep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skerry.server.cluster.ClientLoad;
 import org.junit.jupiter.api.Test;
 
 class ShareTest {
-    private boolean hasClients;
+    private ClientLoad load = ClientLoad.NONE;
     private boolean isUrgent;
-    private final Share share = new Share(() -> hasClients, 3, () -> isUrgent);
+    private final Share share = new Share(() -> load, 3, () -> isUrgent);
 
     @Test
     void withNoClientsWorkNeverRests() {
@@ -16,8 +17,16 @@ class ShareTest {
     }
 
     @Test
-    void besideClientsStepsAreSmallButNeverEmpty() {
-        hasClients = true;
+    void besideALightLoadWorkTakesWholeStepsForHalfOfTheTime() {
+        load = ClientLoad.LIGHT;
+
+        assertThat(share.stepOf(800)).isEqualTo(800);
+        assertThat(share.restAfter(10)).isEqualTo(10);
+    }
+
+    @Test
+    void besideAHeavyLoadStepsAreSmallButNeverEmpty() {
+        load = ClientLoad.HEAVY;
 
         assertThat(share.stepOf(800)).isEqualTo(100);
         assertThat(share.stepOf(1)).isEqualTo(1);
@@ -26,7 +35,7 @@ class ShareTest {
 
     @Test
     void urgentWorkTakesWholeStepsForHalfOfTheTime() {
-        hasClients = true;
+        load = ClientLoad.HEAVY;
         isUrgent = true;
 
         assertThat(share.stepOf(800)).isEqualTo(800);

@@ -14,6 +14,7 @@ import io.skerry.server.blob.DeviceOptions;
 import io.skerry.server.blob.Durability;
 import io.skerry.server.blob.Piece;
 import io.skerry.server.blob.PieceKey;
+import io.skerry.server.cluster.ClientLoad;
 import io.skerry.server.cluster.Cluster;
 import io.skerry.server.cluster.ControlState;
 import io.skerry.server.cluster.Heartbeats;
@@ -74,7 +75,8 @@ class SweeperTest {
         devices.number(List.of(new DeviceRecord(DEVICE, device.id(), dir.toString(), DeviceClass.FAST, 1, true)));
         suspects = new Suspects(cluster);
         Catalog catalog = new Catalog(cluster, keys, _ -> new MemoryGroup(new ShardMachine()), InstantSource.system());
-        sweeper = new Sweeper(catalog, devices, suspects, Pace.DEFAULT, new Share(() -> false, 1, () -> false),
+        sweeper = new Sweeper(catalog, devices, suspects, Pace.DEFAULT,
+                new Share(() -> ClientLoad.NONE, 1, () -> false),
                 metrics);
     }
 
