@@ -85,6 +85,8 @@
         <configuration>
           <argLine>${argLine} ${test.jvm}</argLine>
           <groups>${system.tests}</groups>
+          <!-- This order ends with short classes, and has the clusters run beside each other. -->
+          <runOrder>reversealphabetical</runOrder>
           <!-- The JVM takes the encoding of file names from the locale, and the tests' names are not all ASCII. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
