@@ -80,7 +80,7 @@ public final class Scale extends Experiment {
         Table table = new Table(site.out, "scale.md", "Objects", COLUMNS.stream().map(Column::head).toList());
         List<Row> rows = new ArrayList<>();
         for (long size : sizes) {
-            Row row = measureAt(size, population, node, scratch);
+            Row row = measureAt(size, population, node);
             rows.add(row);
             table.row(number((double) size, 0),
                     COLUMNS.stream().map(column -> number(column.value().applyAsDouble(row), column.decimals())));
@@ -90,7 +90,7 @@ public final class Scale extends Experiment {
         table.note(threadsOfBuckets(node));
     }
 
-    private Row measureAt(long size, Population population, SkerryCluster node, Scratch scratch) throws IOException {
+    private Row measureAt(long size, Population population, SkerryCluster node) throws IOException {
         double fillPerSecond = population.growTo(size);
         Figures puts;
         Figures gets;
@@ -98,7 +98,6 @@ public final class Scale extends Experiment {
         try (SkerryClient client = population.connect(); Load load = population.load(client, IN_FLIGHT)) {
             puts = medianRound(load, Shape.PUT, node);
             load.readBack();
-            scratch.fillPageCache();
             floorMillis = Stopwatch.floorMillis();
             gets = medianRound(load, Shape.GET, node);
             // Right after the puts, the node's database may still be busy.

@@ -5,15 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.skerry.benchmarks.Defaults;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -45,32 +39,6 @@ public final class Scratch implements Closeable {
 
     public void onClose(Closeable action) {
         parts.push(action);
-    }
-
-    /** Reads every file once, since some hosts evict pages that have lain idle, however much memory is free. */
-    public void fillPageCache() throws IOException {
-        ByteBuffer dropped = ByteBuffer.allocateDirect(1 << 20);
-        Files.walkFileTree(folder, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-                try (FileChannel channel = FileChannel.open(file)) {
-                    while (channel.position() < attributes.size() && channel.read(dropped) > 0) {
-                        dropped.clear();
-                    }
-                } catch (IOException e) {
-                    return visitFileFailed(file, e);
-                }
-                return FileVisitResult.CONTINUE;
-            }
-
-            // A running node deletes files.
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
-                return failure instanceof NoSuchFileException
-                        ? FileVisitResult.CONTINUE
-                        : super.visitFileFailed(file, failure);
-            }
-        });
     }
 
     /** The last lines that Skerry's processes have logged. */
