@@ -33,6 +33,8 @@ class MovingTest {
     /** Makes rows so large that a small bucket takes several pages. */
     private static final String PADDING = "x".repeat(4000);
     private static final int OBJECT_KEYS = 120;
+    /** Writers may outrun a move that does not throttle them, so they stop in the end. */
+    private static final int STEPS_WITH_WRITERS = 5000;
 
     private final Random random = new Random(Seeds.next("Moving"));
     private final Map<String, String> etags = new HashMap<>();
@@ -54,8 +56,8 @@ class MovingTest {
             sent.add(new Sent(from, new ShardCommand.Leave(move)));
             sent.add(new Sent(to, new ShardCommand.Expect(move)));
             for (int step = 0; state(to) == State.ARRIVING; step++) {
-                assertThat(step).as("steps of one move").isLessThan(5000);
-                step(move);
+                assertThat(step).as("steps of one move").isLessThan(2 * STEPS_WITH_WRITERS);
+                step(move, step < STEPS_WITH_WRITERS);
                 assertThat(state(from).isLive() && state(to).isLive()).as("live in both").isFalse();
             }
 
@@ -175,7 +177,7 @@ class MovingTest {
         assertThat(rowsOf(from)).isEqualTo(rows);
     }
 
-    private void step(long move) {
+    private void step(long move, boolean hasWriters) {
         switch (random.nextInt(5)) {
             case 0 -> {
                 RowPage page = nextPage(move);
@@ -187,7 +189,7 @@ class MovingTest {
             case 1 -> deliver(sent.size() - 1 - random.nextInt(2));
             case 2 -> deliver(random.nextInt(sent.size()));
             default -> {
-                for (int left = random.nextInt(12); left > 0 && state(from).isLive(); left--) {
+                for (int left = random.nextInt(12); left > 0 && hasWriters && state(from).isLive(); left--) {
                     change(from);
                 }
             }
